@@ -1,0 +1,1 @@
+//! A kit for small games drawn in ballpoint or felt.

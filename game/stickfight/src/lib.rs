@@ -1,0 +1,1 @@
+//! StickFight: Notebook Duel.
