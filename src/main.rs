@@ -1,1 +1,5 @@
-fn main(){}
+//! The `stickfight-build` command.
+
+fn main() -> std::process::ExitCode {
+    stickfight_build::run()
+}

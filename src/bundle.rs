@@ -1,0 +1,39 @@
+//! What a page carries in its payload.
+
+/// A game, ready to pack. The loader unpacks it and runs `script` as a classic script, whose element
+/// (`document.currentScript`) has the module as `wasm`, a `Uint8Array`, and, if there are any, the files as
+/// `files`, an object of `Uint8Array`s by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bundle {
+    /// The glue: the JS that hosts the module.
+    pub script: String,
+    pub module: Vec<u8>,
+    /// Sorted by name.
+    pub files: Vec<File>,
+}
+
+/// An embedded file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// With `/` between its parts, as in `assets/a.png`.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Where a bundle's script came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Glue {
+    Kit,
+    Miniquad,
+    WasmBindgen,
+    /// The user's own script.
+    Script,
+}
+
+/// How hard to work for the last few bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// For a page that is rebuilt on every save.
+    Quick,
+    Full,
+}
