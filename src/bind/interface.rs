@@ -1,0 +1,61 @@
+//! What a module asks of its host, and what it says about itself.
+
+use wasmparser::{Parser, Payload};
+
+use crate::error::{Error, Result};
+
+/// Past this many, a list of missing imports is only counted.
+const MOST_NAMED: usize = 12;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Import<'a> {
+    pub module: &'a str,
+    pub name: &'a str,
+}
+
+#[derive(Default)]
+pub struct Interface<'a> {
+    pub imports: Vec<Import<'a>>,
+    custom_sections: Vec<(&'a str, &'a [u8])>,
+}
+
+impl<'a> Interface<'a> {
+    pub fn read(module: &'a [u8]) -> Result<Self> {
+        Self::parse(module).map_err(|cause| Error::build(format!("could not read the module: {cause}")))
+    }
+
+    fn parse(module: &'a [u8]) -> wasmparser::Result<Self> {
+        let mut interface = Self::default();
+        for payload in Parser::new(0).parse_all(module) {
+            match payload? {
+                Payload::ImportSection(section) => {
+                    for import in section.into_imports() {
+                        let import = import?;
+                        interface.imports.push(Import { module: import.module, name: import.name });
+                    }
+                }
+                Payload::CustomSection(section) => interface.custom_sections.push((section.name(), section.data())),
+                _ => {}
+            }
+        }
+        Ok(interface)
+    }
+
+    pub fn custom_section(&self, name: &str) -> Option<&'a [u8]> {
+        self.custom_sections.iter().find(|section| section.0 == name).map(|section| section.1)
+    }
+
+    /// Fails, naming them, if there are imports that `host` does not supply.
+    pub fn check(&self, host: &str, supplies: impl Fn(Import) -> bool) -> Result<()> {
+        let missing: Vec<_> = self.imports.iter().filter(|import| !supplies(**import)).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let mut names: Vec<_> =
+            missing.iter().take(MOST_NAMED).map(|import| format!("`{}.{}`", import.module, import.name)).collect();
+        if missing.len() > MOST_NAMED {
+            names.push(format!("and {} more", missing.len() - MOST_NAMED));
+        }
+        Err(Error::build(format!("the module imports {}, which {host} does not supply", names.join(", "))))
+    }
+}
