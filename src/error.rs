@@ -26,11 +26,13 @@ pub struct Error {
     pub failure: Failure,
     pub message: String,
     pub help: Option<String>,
+    /// The compiler's errors. The terminal has had them; a browser has not.
+    pub shown_already: String,
 }
 
 impl Error {
     pub fn new(failure: Failure, message: impl Into<String>) -> Self {
-        Self { failure, message: message.into(), help: None }
+        Self { failure, message: message.into(), help: None, shown_already: String::new() }
     }
 
     pub fn build(message: impl Into<String>) -> Self {

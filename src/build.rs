@@ -1,0 +1,82 @@
+//! The build, as a straight line: plan, compile, bind, shrink, pack, page, gates, publish.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::bundle::Glue;
+use crate::cli::Cli;
+use crate::compile::Compiled;
+use crate::error::{Failure, Result};
+use crate::gates::{Gates, Subject};
+use crate::plan::Plan;
+use crate::{bind, compile, files, pack, page, palette, plan, shrink, size, ui};
+
+/// A finished page that has not met the gates yet.
+pub struct Built {
+    pub page: String,
+    /// The user's files that went into the page, with their text.
+    pub sources: Vec<(PathBuf, String)>,
+    pub glue: Glue,
+    pub shrunk: shrink::Shrunk,
+    pub packed: pack::Packed,
+    /// What was built, in words.
+    pub facts: Vec<(&'static str, String)>,
+    /// The bytes after each stage.
+    pub stages: Vec<(&'static str, usize)>,
+}
+
+/// Builds the page and, if it passes every gate, publishes it.
+pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
+    // A report from an earlier run must not outlive a build that could not even be planned.
+    let plan = plan::plan(arguments).inspect_err(|error| {
+        if let Ok(gates) = Gates::new(flags.gates, &plan::out(flags.out)) {
+            gates.report_error(error);
+        }
+    })?;
+    let gates = Gates::new(plan.gates.clone(), &plan.out)?;
+    gate_and_publish(&plan, &gates).inspect_err(|error| gates.report_error(error))
+}
+
+fn gate_and_publish(plan: &Plan, gates: &Gates) -> Result<Option<Failure>> {
+    let built = assemble(plan)?;
+    let subject = Subject {
+        page: built.page.as_bytes(),
+        path: &plan.out,
+        facts: built.facts.clone(),
+        stages: &built.stages,
+        sources: &built.sources,
+        largest_parts: Some(&|| size::largest_parts(&built, plan)),
+    };
+    let verdict = gates.judge(&subject)?;
+    if verdict.failure().is_none() {
+        ui::step("Publishing", ui::path(&plan.out));
+        files::publish(&plan.out, subject.page)?;
+    }
+    gates.conclude(&subject, &verdict)?;
+    Ok(verdict.failure())
+}
+
+/// Every stage up to the gates.
+pub fn assemble(plan: &Plan) -> Result<Built> {
+    finish(compile::compile(&plan.source)?, plan)
+}
+
+/// Every stage between the compiler and the gates.
+pub fn finish(compiled: Compiled, plan: &Plan) -> Result<Built> {
+    let compiled_bytes = compiled.module.len();
+    let bound = bind::bind(compiled, plan)?;
+    let palette = palette::resolve(plan.palette.as_ref(), bound.game.as_ref())?;
+    let shrunk = shrink::shrink(bound.bundle, bound.glue, plan)?;
+    let packed = pack::pack(&shrunk.bundle, plan.pack, plan.effort)?;
+    let page = page::render(plan, bound.glue, &palette, &shrunk.bundle, &packed)?;
+
+    let facts = vec![("game", plan.source.name()), ("palette", palette.origin)];
+    let stages = vec![
+        ("compiled", compiled_bytes),
+        ("stripped", shrunk.stripped_bytes),
+        ("optimised", shrunk.bundle.module.len()),
+        ("packed", packed.payload_bytes),
+        ("page", page.html.len()),
+    ];
+    Ok(Built { page: page.html, sources: page.sources, glue: bound.glue, shrunk, packed, facts, stages })
+}

@@ -1,0 +1,154 @@
+//! Runs cargo, passes its diagnostics on, and learns from its messages where the module is.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, Message};
+
+use super::{Compiled, Crate, Dependency, TARGET, TargetKind, rustflags};
+use crate::error::{Doing, Error, Result};
+use crate::{files, ui};
+
+/// A profile of our own, so that the user's `release` builds are neither changed nor compiled again.
+const PROFILE: &str = "stickfight";
+const PROFILE_SETTINGS: [&str; 8] = [
+    "inherits='release'",
+    "opt-level='z'",
+    "lto='fat'",
+    "codegen-units=1",
+    "panic='abort'",
+    "debug=false",
+    "incremental=false",
+    // `size` needs the names of functions. They are stripped later.
+    "strip=false",
+];
+
+/// The cargo that started this program, else the one on PATH.
+pub fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.stdin(Stdio::null());
+    command
+}
+
+pub fn cargo_did_not_start(cause: io::Error) -> Error {
+    Error::build(format!("could not start cargo: {cause}")).help(format!(
+        "install Rust from https://rustup.rs, then run `rustup target add {TARGET}`; or pass a built module with --wasm"
+    ))
+}
+
+/// What cargo's messages told us.
+#[derive(Default)]
+struct Outcome {
+    module: Option<PathBuf>,
+    packages: Vec<Dependency>,
+    /// The compiler's errors, as it rendered them.
+    errors: String,
+    lacks_standard_library: bool,
+}
+
+pub fn build(game: &Crate) -> Result<Compiled> {
+    let _turn = wait_for_turn(&game.target_folder);
+    let mut child = command(game)?.stdout(Stdio::piped()).spawn().map_err(cargo_did_not_start)?;
+    let mut outcome = Outcome::default();
+    for message in child.stdout.take().into_iter().flat_map(|output| Message::parse_stream(BufReader::new(output))) {
+        outcome.note(message.doing("follow cargo's build of", &game.manifest)?, game);
+    }
+    if !child.wait().doing("follow cargo's build of", &game.manifest)?.success() {
+        return Err(outcome.into_error(game));
+    }
+    let path = outcome.module.ok_or_else(|| {
+        Error::input(format!("cargo made no wasm module for {}", game.name))
+            .help("a library, or an example that is one, needs `crate-type = [\"cdylib\"]`")
+    })?;
+    // Cargo reports packages as they finish, in no fixed order.
+    outcome.packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
+    outcome.packages.dedup();
+    super::read(&path, outcome.packages)
+}
+
+fn command(game: &Crate) -> Result<Command> {
+    let mut command = cargo();
+    command.args(["rustc", "--message-format=json-diagnostic-rendered-ansi", "--target", TARGET, "--profile", PROFILE]);
+    command.arg("--manifest-path").arg(&game.manifest);
+    command.args(PROFILE_SETTINGS.map(|setting| format!("--config=profile.{PROFILE}.{setting}")));
+    match game.kind {
+        // Cargo leaves out link-time optimisation when it also makes an rlib.
+        TargetKind::Lib => command.args(["--lib", "--crate-type", "cdylib"]),
+        TargetKind::Bin => command.args(["--bin", &game.name]),
+        TargetKind::Example => command.args(["--example", &game.name]),
+    };
+    command.args(game.features.iter().map(|features| format!("--features={features}")));
+    command.args(game.locked.then_some("--locked")).args(game.offline.then_some("--offline"));
+    command.env("CARGO_ENCODED_RUSTFLAGS", rustflags::encoded(game)?);
+    Ok(command)
+}
+
+/// Cargo's own lock ends when it exits, and another build could replace the module before we have read it.
+/// Where the cache cannot be written, the build goes ahead without this lock.
+fn wait_for_turn(target_folder: &Path) -> Option<File> {
+    let folder = files::cache_folder().join("locks");
+    fs::create_dir_all(&folder).ok()?;
+    let name = blake3::hash(target_folder.as_os_str().as_encoded_bytes()).to_hex();
+    let lock = File::create(folder.join(&name[..16])).ok()?;
+    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        ui::step("Waiting", format_args!("for another build in {}", ui::path(target_folder)));
+        lock.lock().ok()?;
+    }
+    Some(lock)
+}
+
+impl Outcome {
+    fn note(&mut self, message: Message, game: &Crate) {
+        match message {
+            Message::CompilerArtifact(artifact) => {
+                // The game is the last thing that cargo builds.
+                if artifact.manifest_path == game.manifest
+                    && let Some(module) = artifact.filenames.iter().find(|file| file.extension() == Some("wasm"))
+                {
+                    self.module = Some(module.into());
+                }
+                self.packages.extend(dependency(&artifact));
+            }
+            Message::CompilerMessage(message) => {
+                let diagnostic = message.message;
+                let rendered = diagnostic.rendered.unwrap_or_default();
+                ui::relay(&rendered);
+                if matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) {
+                    self.errors += &anstream::adapter::strip_str(&rendered).to_string();
+                    let mut notes = diagnostic.children.iter();
+                    self.lacks_standard_library |= notes.any(|note| note.message.contains("target may not be installed"));
+                }
+            }
+            Message::TextLine(line) => ui::relay(format_args!("{line}\n")),
+            _ => {}
+        }
+    }
+
+    fn into_error(self, game: &Crate) -> Error {
+        if self.lacks_standard_library {
+            return Error::build(format!("Rust's {TARGET} target is not installed"))
+                .help(format!("run `rustup target add {TARGET}`"));
+        }
+        let error = Error::build(format!("could not compile {}", game.name));
+        if !self.errors.is_empty() {
+            return Error { shown_already: self.errors, ..error };
+        }
+        let remedy = match (game.locked, game.offline) {
+            (true, _) => "if Cargo.lock is missing or out of date, run `cargo update --workspace`",
+            (_, true) => "if a crate is missing, run `cargo fetch` once with a network",
+            _ => "if a crate is missing, check its name and version, then run `cargo fetch`",
+        };
+        error.help(format!("cargo's reason is above; {remedy}"))
+    }
+}
+
+/// A package's id ends in `#name@version`, or in `#version` when the name is that of its folder.
+fn dependency(artifact: &Artifact) -> Option<Dependency> {
+    let (source, tail) = artifact.package_id.repr.rsplit_once('#')?;
+    let (name, version) = tail.split_once('@').or_else(|| Some((source.split('?').next()?.rsplit('/').next()?, tail)))?;
+    let folder = artifact.manifest_path.parent()?.into();
+    Some(Dependency { name: name.to_owned(), version: version.to_owned(), folder })
+}

@@ -1,0 +1,105 @@
+//! Gets the game's module: from cargo, or from a file.
+
+mod cargo;
+mod rustflags;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::{files, ui};
+
+pub use cargo::{cargo, cargo_did_not_start};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Debug information can make a module many times the size of the page that it becomes.
+const MODULE_LIMIT: u64 = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Crate(Crate),
+    /// A module that is built already.
+    Module(PathBuf),
+}
+
+/// One target of one package.
+#[derive(Clone, Debug)]
+pub struct Crate {
+    /// The package's name for a library, else the binary's or the example's.
+    pub name: String,
+    pub kind: TargetKind,
+    pub manifest: PathBuf,
+    /// The workspace's folder.
+    pub root: PathBuf,
+    /// Path dependencies that lie outside the workspace's folder.
+    pub outside_folders: Vec<PathBuf>,
+    pub target_folder: PathBuf,
+    pub features: Vec<String>,
+    pub locked: bool,
+    pub offline: bool,
+    pub built_in: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetKind {
+    Lib,
+    Bin,
+    Example,
+}
+
+/// A valid module, as the compiler left it.
+#[derive(Clone)]
+pub struct Compiled {
+    pub module: Vec<u8>,
+    /// As in `my_game.wasm`.
+    pub file_name: String,
+    /// Every package that cargo built for it.
+    pub packages: Vec<Dependency>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dependency {
+    pub name: String,
+    pub version: String,
+    pub folder: PathBuf,
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Crate(game) => game.name.clone(),
+            Self::Module(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
+}
+
+pub fn compile(source: &Source) -> Result<Compiled> {
+    match source {
+        Source::Crate(game) => {
+            let origin = if game.built_in { " (built in)" } else { "" };
+            ui::step("Building", format_args!("{}{origin} for {TARGET}", game.name));
+            cargo::build(game)
+        }
+        Source::Module(path) => {
+            ui::step("Reading", ui::path(path));
+            let compiled = read(path, Vec::new())?;
+            validate(&compiled.module, path).map(|()| compiled)
+        }
+    }
+}
+
+fn read(path: &Path, packages: Vec<Dependency>) -> Result<Compiled> {
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Compiled { module: files::read("the module", path, MODULE_LIMIT)?, file_name, packages })
+}
+
+fn validate(module: &[u8], path: &Path) -> Result<()> {
+    let help = format!("give --wasm the .wasm file that `cargo build --target {TARGET}` writes");
+    if !wasmparser::Parser::is_core_wasm(module) {
+        return Err(Error::input(format!("{} is not a WebAssembly module", ui::path(path))).help(help));
+    }
+    let features = wasmparser::WasmFeatures::all();
+    wasmparser::Validator::new_with_features(features).validate_all(module).map(drop).map_err(|cause| {
+        Error::input(format!("{} is damaged or cut short: {cause}", ui::path(path))).help(help)
+    })
+}
