@@ -1,1 +1,3 @@
 //! StickFight: Notebook Duel.
+
+pub mod rules;

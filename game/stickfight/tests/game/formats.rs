@@ -1,0 +1,94 @@
+//! Replays and saves.
+
+use stickfight::rules::bout::{Bout, VERSUS};
+use stickfight::rules::duel::{Duel, Phase};
+use stickfight::rules::ladder::{PAGES, Progress};
+use stickfight::rules::replay::{CAPACITY, Fault, RULES, Replay};
+use stickfight_kit::math::Rng;
+
+use crate::support::*;
+
+/// A match of random buttons: its replay, and how it ended.
+pub fn recorded(page: usize, seed: u32) -> (Vec<u8>, Duel) {
+    let (mut bout, mut replay) = (Bout::ZERO, Replay::ZERO);
+    bout.start(page, seed);
+    replay.start(page, seed);
+    let mut monkeys = [Monkey::new(seed), Monkey::new(!seed)];
+    while bout.duel.phase != Phase::Over {
+        let buttons = [0, 1].map(|side| monkeys[side].press(&bout.duel, side));
+        bout.step(buttons);
+        replay.record(buttons, bout.duel.hash);
+    }
+    (replay.bytes().unwrap().to_vec(), bout.duel)
+}
+
+fn load(bytes: &[u8]) -> Result<Duel, Fault> {
+    let (mut bout, mut replay) = (Bout::ZERO, Replay::ZERO);
+    replay.load(bytes, &mut bout).map(|()| bout.duel)
+}
+
+#[test]
+fn a_replay_plays_back_exactly() {
+    for page in 0..=VERSUS {
+        let (bytes, ending) = recorded(page, 7 + page as u32);
+        assert_eq!(load(&bytes), Ok(ending));
+    }
+}
+
+#[test]
+fn a_long_hold_is_split_into_runs() {
+    let (mut bout, mut replay) = (Bout::ZERO, Replay::ZERO);
+    replay.start(3, 1);
+    (0..600).for_each(|_| replay.record([2, 9], 0));
+    assert_eq!(replay.bytes().unwrap()[10..], [255, 2, 255, 2, 90, 2]);
+    replay.rewind(&mut bout);
+    assert_eq!(std::iter::from_fn(|| replay.next_frame()).count(), 600);
+}
+
+#[test]
+fn a_recording_that_overflows_gives_no_link() {
+    let mut replay = Replay::ZERO;
+    replay.start(VERSUS, 1);
+    (0..CAPACITY).for_each(|frame| replay.record([frame as u8, 0], 0));
+    assert_eq!(replay.bytes(), None);
+}
+
+#[test]
+fn other_rules_are_told_apart_from_damage() {
+    let (mut bytes, _) = recorded(2, 1);
+    assert_eq!(load(&bytes[..bytes.len() / 2]), Err(Fault::Damaged));
+    bytes[2] ^= 1;
+    assert_eq!(load(&bytes), Err(Fault::Damaged));
+    bytes[0] = RULES + 1;
+    assert_eq!(load(&bytes), Err(Fault::OtherRules));
+}
+
+#[test]
+fn random_bytes_are_never_a_replay() {
+    let mut rng = Rng::new(1);
+    for round in 0..400 {
+        let size = if round % 20 == 0 { CAPACITY + 100 } else { rng.below(300) as usize };
+        let mut bytes: Vec<u8> = (0..size).map(|_| rng.bits() as u8).collect();
+        // Most get a true header, so that the rest of them is played.
+        if let [rules, page, ..] = &mut bytes[..]
+            && round % 4 != 1
+        {
+            (*rules, *page) = (RULES, *page % 12);
+        }
+        assert!(load(&bytes).is_err());
+    }
+}
+
+#[test]
+fn a_save_reads_back_and_random_bytes_never_give_an_impossible_one() {
+    let progress = Progress { cleared: 7, muted: true };
+    assert_eq!(Progress::decode(&progress.encode()), Some(progress));
+    assert_eq!(Progress::decode(&[2, 7, 1]), None, "another version");
+    let mut rng = Rng::new(2);
+    for _ in 0..20_000 {
+        let bytes: Vec<u8> = (0..rng.below(6)).map(|_| rng.below(16) as u8).collect();
+        if let Some(read) = Progress::decode(&bytes) {
+            assert!(usize::from(read.cleared) <= PAGES && read.encode()[..] == bytes);
+        }
+    }
+}

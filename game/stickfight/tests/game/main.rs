@@ -1,0 +1,7 @@
+//! StickFight's native tests, in one binary.
+
+mod animation;
+mod balance;
+mod combat;
+mod formats;
+mod support;
