@@ -1,0 +1,143 @@
+// Starts the module, supplies its imports, and runs the frame loop.
+
+/**
+ * @typedef {object} Game the module's exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(milliseconds: number, width: number, height: number, ratio: number, flags: number) => void} kit_frame
+ * @property {(slot: number, down: boolean) => void} kit_key
+ * @property {(id: number, phase: number, x: number, y: number) => void} kit_pointer
+ */
+
+/** The view's shorter side stays between these, in its own pixels. */
+const SMALLEST_VIEW = 320;
+const LARGEST_VIEW = 1080;
+/** Safari refuses a canvas above 16,777,216 pixels, and the ruled page is larger than the view. */
+const MOST_PIXELS = 9e6;
+const CARD_WIDTH = 1200;
+const CARD_HEIGHT = 630;
+
+/** @type {Game} */
+let game;
+/** @type {Int32Array} The module has no allocator, so its memory never grows and this view stays valid. */
+let memoryWords;
+/** CSS pixels to a view pixel. */
+let viewScale = 1;
+let viewWidth = 0;
+let viewHeight = 0;
+/** Canvas pixels to a view pixel. */
+let viewRatio = 0;
+let lastFrameTime = 0;
+
+/**
+ * @param {number} pointer
+ * @param {number} length
+ */
+const bytesAt = (pointer, length) => new Uint8Array(game.memory.buffer, pointer, length);
+
+/**
+ * @param {number} pointer
+ * @param {number} length
+ */
+const textAt = (pointer, length) => new TextDecoder().decode(bytesAt(pointer, length));
+
+/**
+ * @param {number} pointer
+ * @param {number} length
+ * @returns {string[]}
+ */
+const namesAt = (pointer, length) => textAt(pointer, length).match(/\w+/g) ?? [];
+
+const resize = () => {
+  // A frame that is not displayed has no size at all.
+  const width = innerWidth || 1;
+  const height = innerHeight || 1;
+  const shorter = Math.min(width, height);
+  const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
+  viewScale = shorter / Math.min(Math.max(shorter, SMALLEST_VIEW), LARGEST_VIEW);
+  viewWidth = width / viewScale;
+  viewHeight = height / viewScale;
+  viewRatio = density * viewScale;
+  makeLayer(Math.round(width * density) || 1, Math.round(height * density) || 1, canvas);
+  // Moving to another screen changes the ratio without a resize.
+  matchMedia(`(resolution:${devicePixelRatio}x)`).onchange = resize;
+};
+
+/** @type {Record<string, (...numbers: number[]) => unknown>} */
+const hostFunctions = {
+  kit_paint(pointer, count) {
+    playCommands(memoryWords, pointer >> 2, count);
+  },
+  kit_is_felt(pointer, length) {
+    return chooseMaterial(namesAt(pointer, length)) === "felt";
+  },
+  kit_colors(pointer, length, colors, room) {
+    memoryWords.set(namesAt(pointer, length).slice(0, room).map(readColor), colors >> 2);
+  },
+  kit_tone(pointer, pitch) {
+    // A pitch that is no number must not stop the game.
+    attempt(() => playTone(new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch));
+  },
+  kit_seed() {
+    return Math.random() * 2 ** 32;
+  },
+  kit_announce(pointer, length) {
+    announcer.textContent = textAt(pointer, length);
+  },
+  kit_notice(pointer, length) {
+    showNotice(textAt(pointer, length));
+  },
+  kit_save(namePointer, nameLength, version, pointer, length) {
+    const name = textAt(namePointer, nameLength);
+    attempt(() => localStorage.setItem(saveKey(name), encodeSave(name, version, bytesAt(pointer, length))));
+  },
+  kit_load(namePointer, nameLength, version, pointer, length) {
+    return loadSave(textAt(namePointer, nameLength), version, bytesAt(pointer, length));
+  },
+  kit_opened_link(pointer, room) {
+    return linkOpened ? 0 : readLink(bytesAt(pointer, room));
+  },
+  kit_share_link(pointer, length) {
+    shareLink(bytesAt(pointer, length));
+  },
+  kit_begin_card() {
+    makeLayer(CARD_WIDTH, CARD_HEIGHT, canvas);
+  },
+  kit_share_card(pointer, length) {
+    shareCanvas(textAt(pointer, length));
+    resize();
+  },
+};
+
+/**
+ * Says why the game cannot go on, and lets the error reach the console.
+ * @param {unknown} error
+ */
+const fail = (error) => {
+  showMessage(`The game has stopped. Reload it, or try a newer browser. (${error})`);
+  throw error;
+};
+
+/** @param {number} time */
+const runFrame = (time) => {
+  try {
+    if (gamepadSeen) pollGamepads();
+    game.kit_frame(time - (lastFrameTime || time), viewWidth, viewHeight, viewRatio, takeFlags());
+  } catch (error) {
+    fail(error);
+  }
+  lastFrameTime = time;
+  requestAnimationFrame(runFrame);
+};
+
+/** @param {BufferSource} wasm */
+const start = async (wasm) => {
+  const { instance } = await WebAssembly.instantiate(wasm, { kit: hostFunctions });
+  game = /** @type {Game} */ (instance.exports);
+  memoryWords = new Int32Array(game.memory.buffer);
+  onresize = resize;
+  resize();
+  listen();
+  requestAnimationFrame(runFrame);
+};
+
+start(/** @type {HTMLScriptElement & { wasm: BufferSource }} */ (document.currentScript).wasm).catch(fail);

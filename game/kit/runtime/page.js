@@ -1,0 +1,85 @@
+// The page's elements, its notices, and the palette block.
+
+const NOTICE_MILLISECONDS = 7000;
+
+/**
+ * Adds an element to the page.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} style
+ * @param {HTMLElement} parent
+ */
+const addElement = (tag, style, parent = document.body) => {
+  const element = parent.appendChild(document.createElement(tag));
+  element.style.cssText = style;
+  return element;
+};
+
+const canvas = addElement(
+  "canvas",
+  "position:fixed;inset:0;width:100%;height:100%;touch-action:none;user-select:none;-webkit-user-select:none",
+);
+const announcer = addElement("div", "position:fixed;opacity:0;pointer-events:none");
+const notices = addElement("div", "position:fixed;inset:0 0 auto;font:16px sans-serif;text-align:center");
+announcer.setAttribute("aria-live", "polite");
+notices.setAttribute("role", "alert");
+
+/**
+ * Shows a message until it is clicked.
+ * @param {string} text
+ */
+const showMessage = (text) => {
+  const message = addElement("div", "padding:12px;background:#000;color:#fff;overflow-wrap:anywhere", notices);
+  message.textContent = text;
+  message.onclick = () => message.remove();
+  return message;
+};
+
+/**
+ * Shows a message for a few seconds.
+ * @param {string} text
+ */
+const showNotice = (text) => {
+  const message = showMessage(text);
+  setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
+  return message;
+};
+
+/**
+ * Runs something that the browser may forbid or the player may have broken, and gives nothing if it throws.
+ * @template Result
+ * @param {() => Result} action
+ */
+const attempt = (action) => {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+};
+
+/** @type {{ material?: string, colors?: Record<string, string> } | undefined} */
+const palette = attempt(() => JSON.parse(/** @type {HTMLElement} */ (document.getElementById("palette")).innerHTML));
+
+/**
+ * The palette's material, if the game carries it, and otherwise the game's default.
+ * @param {string[]} carried
+ */
+const chooseMaterial = (carried) => {
+  const chosen = carried.find((material) => material === palette?.material);
+  if (!palette) showMessage("The palette is not valid JSON.");
+  else if (!chosen) showMessage(`The palette's material must be ${carried.join(" or ")}.`);
+  return chosen ?? carried[0];
+};
+
+/**
+ * A role's colour as a paint: six bits of alpha above red, green and blue.
+ * @param {string} role
+ */
+const readColor = (role) => {
+  const match = /^#([\da-f]{6})([\da-f]{2})?$/i.exec(`${palette?.colors?.[role]}`);
+  if (match) return ((parseInt(match[2] ?? "ff", 16) >> 2) << 24) | parseInt(match[1], 16);
+  if (palette) showMessage(`The palette's ${role} must be #rrggbb or #rrggbbaa.`);
+  // Half-clear black on white keeps the game playable, whatever is missing.
+  return role === "paper" ? 0x3fffffff : 0x20000000;
+};

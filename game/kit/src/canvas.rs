@@ -1,0 +1,233 @@
+//! The command buffer that the runtime plays on a 2-D canvas.
+//!
+//! Every operand is an integer, because JS boxes each float that it hands to the canvas, and that is garbage.
+
+use crate::math::{Rng, TAU, Vec2, vec2};
+use crate::{Color, Kit};
+
+/// Coordinates count sixteenths of a device pixel.
+pub(crate) const SUBPIXELS: f32 = 16.0;
+const CAPACITY: usize = 8192;
+/// The runtime keeps a gradient for each of this many soft spots, in the slots after the materials' own.
+const SPOTS: usize = 128;
+const FIRST_SPOT_SLOT: i32 = 4;
+
+/// The runtime's `Op` lists the same names in the same order, and a test holds the two together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub(crate) enum Op {
+    /// Starts a new path.
+    Begin,
+    /// x, y.
+    Move,
+    /// x, y.
+    Line,
+    /// Paint.
+    Fill,
+    /// Paint, width, and the length of a dash and its gap, or 0. An inverted paint shows through the texture layer.
+    Stroke,
+    /// Slot, and whether it is radial: makes a gradient that runs from 0 to 1, downwards or outwards.
+    Gradient,
+    /// Slot, offset in percent, paint.
+    Stop,
+    /// The x and y axes of the next `Shade`.
+    Axes,
+    /// Slot, and the origin's x and y: fills the path with a gradient.
+    Shade,
+    /// Paint, blur and drop in device pixels: the shadow of what follows.
+    Blur,
+    /// Layer, width and height in device pixels: clears the layer and draws there. Layer 0 is the screen, and stays.
+    Target,
+    /// Layer, x and y in device pixels, and whether to blend in `overlay` at half strength.
+    Copy,
+}
+
+/// The canvases that the runtime keeps.
+#[derive(Clone, Copy)]
+pub(crate) enum Layer {
+    Screen,
+    /// The mask that textured strokes show through.
+    Texture,
+    /// One repeat of the paper's grain or the felt's fibre.
+    Tile,
+    /// The whole ruled page, or the whole fibre overlay.
+    Sheet,
+    /// The game's own scenery.
+    Still,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub(crate) struct Command {
+    pub op: Op,
+    pub operands: [i32; 4],
+}
+
+#[repr(C)]
+pub(crate) struct Canvas {
+    length: usize,
+    spots_made: usize,
+    /// The inverted paint of each soft spot, so that zero is none.
+    spots: [i32; SPOTS],
+    commands: [Command; CAPACITY],
+}
+
+impl Canvas {
+    pub const NEW: Self = Self {
+        length: 0,
+        spots_made: 0,
+        spots: [0; SPOTS],
+        commands: [Command { op: Op::Begin, operands: [0; 4] }; CAPACITY],
+    };
+}
+
+impl Kit {
+    pub(crate) fn emit(&mut self, op: Op, a: i32, b: i32, c: i32, d: i32) {
+        // `Shade` reads the `Axes` before it, so the two must reach the runtime together.
+        if self.canvas.length >= CAPACITY - 1 && op != Op::Shade {
+            self.flush();
+        }
+        self.canvas.commands[self.canvas.length % CAPACITY] = Command { op, operands: [a, b, c, d] };
+        self.canvas.length += 1;
+    }
+
+    /// Has the runtime play the buffer, and empties it.
+    pub(crate) fn flush(&mut self) {
+        self.host.paint(self.canvas.commands.get(..self.canvas.length).unwrap_or_default());
+        self.canvas.length = 0;
+    }
+
+    /// A length in view pixels, as the buffer counts it.
+    fn units(&self, length: f32) -> i32 {
+        (length * self.stage.ratio * SUBPIXELS) as i32
+    }
+
+    /// A length in view pixels, in whole device pixels.
+    pub(crate) fn pixels(&self, length: f32) -> i32 {
+        (self.units(length).saturating_add(8)) >> 4
+    }
+
+    pub(crate) fn begin(&mut self) {
+        self.emit(Op::Begin, 0, 0, 0, 0);
+    }
+
+    /// Adds a point to the path, joined to the one before or not.
+    pub(crate) fn point(&mut self, at: Vec2, joined: bool) {
+        self.emit(if joined { Op::Line } else { Op::Move }, self.units(at.x), self.units(at.y), 0, 0);
+    }
+
+    pub(crate) fn fill_path(&mut self, color: Color) {
+        self.emit(Op::Fill, self.paint(color), 0, 0, 0);
+    }
+
+    pub(crate) fn stroke_path(&mut self, width: f32, color: Color) {
+        self.dash_path(width, color, 0.0);
+    }
+
+    pub(crate) fn dash_path(&mut self, width: f32, color: Color, period: f32) {
+        self.emit(Op::Stroke, self.paint(color), self.units(width), self.units(period), 0);
+    }
+
+    /// Strokes through the material's texture.
+    pub(crate) fn texture_path(&mut self, width: f32, color: Color) {
+        self.emit(Op::Stroke, !self.paint(color), self.units(width), 0, 0);
+    }
+
+    /// Starts a path to be stroked, or reopens the last one if it was stroked alike: that is the batching.
+    pub(crate) fn begin_or_extend(&mut self, width: f32, color: Color) {
+        let alike = Command { op: Op::Stroke, operands: [self.paint(color), self.units(width), 0, 0] };
+        let last = self.canvas.length.wrapping_sub(1);
+        if self.canvas.commands.get(last) == Some(&alike) {
+            self.canvas.length = last;
+        } else {
+            self.begin();
+        }
+    }
+
+    /// Makes a parallelogram the path: `centre`, plus or minus each axis.
+    pub(crate) fn quad(&mut self, centre: Vec2, across: Vec2, down: Vec2) {
+        self.begin();
+        self.point(centre - across - down, false);
+        self.point(centre + across - down, true);
+        self.point(centre + across + down, true);
+        self.point(centre - across + down, true);
+    }
+
+    /// Makes the path cover any layer.
+    pub(crate) fn everywhere(&mut self) {
+        let view = self.view();
+        self.quad(Vec2::ZERO, vec2(view.x + 512.0, 0.0), vec2(0.0, view.y + 512.0));
+    }
+
+    /// Defines a gradient from stops of an offset in percent and a colour.
+    pub(crate) fn gradient(&mut self, slot: i32, radial: bool, stops: &[(i32, Color)]) {
+        self.emit(Op::Gradient, slot, radial.into(), 0, 0);
+        for &(offset, color) in stops {
+            self.emit(Op::Stop, slot, offset, self.paint(color), 0);
+        }
+    }
+
+    /// Fills the path with a gradient laid along two axes.
+    pub(crate) fn shade_path(&mut self, slot: i32, origin: Vec2, across: Vec2, down: Vec2) {
+        self.emit(Op::Axes, self.units(across.x), self.units(across.y), self.units(down.x), self.units(down.y));
+        self.emit(Op::Shade, slot, self.units(origin.x), self.units(origin.y), 0);
+    }
+
+    /// An ellipse of colour that fades to nothing at its edge.
+    pub(crate) fn soft_spot(&mut self, centre: Vec2, across: Vec2, down: Vec2, color: Color) {
+        let paint = self.paint(color);
+        let known = self.canvas.spots.iter().position(|&spot| spot == !paint);
+        let index = known.unwrap_or(self.canvas.spots_made % SPOTS);
+        let slot = FIRST_SPOT_SLOT + index as i32;
+        if known.is_none() {
+            self.canvas.spots[index] = !paint;
+            self.canvas.spots_made += 1;
+            self.gradient(slot, true, &[(30, color), (75, color.alpha(0.25)), (100, color.alpha(0.0))]);
+        }
+        self.quad(centre, across, down);
+        self.shade_path(slot, centre, across, down);
+    }
+
+    /// Clears a layer to a size in view pixels, and draws there from now on.
+    pub(crate) fn target(&mut self, layer: Layer, size: Vec2) {
+        self.emit(Op::Target, layer as i32, self.pixels(size.x), self.pixels(size.y), 0);
+    }
+
+    pub(crate) fn target_screen(&mut self) {
+        self.target(Layer::Screen, Vec2::ZERO);
+    }
+
+    /// Copies a layer to whole device pixels, which is both crisp and quick.
+    pub(crate) fn copy(&mut self, layer: Layer, at: Vec2) {
+        self.emit(Op::Copy, layer as i32, self.pixels(at.x), self.pixels(at.y), 0);
+    }
+
+    /// Strews short curly fibres evenly over a square.
+    pub(crate) fn scatter(&mut self, side: f32, count: u32, length: f32, width: f32, color: Color, seed: u32) {
+        let mut rng = Rng::new(seed);
+        self.begin();
+        for _ in 0..count {
+            let mut at = vec2(rng.unit() * side + length, rng.unit() * side + length);
+            let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.8, 0.8));
+            for piece in 0..4 {
+                self.point(at, piece > 0);
+                at += Vec2::from_angle(heading) * (length / 3.0);
+                heading += curl;
+            }
+        }
+        self.stroke_path(width, color);
+    }
+
+    /// Repeats the tile every `pitch` pixels over the view and one repeat more. What a tile holds beyond its pitch
+    /// overlaps its neighbours, so there are no seams.
+    pub(crate) fn repeat_tile(&mut self, pitch: f32) {
+        let mut at = vec2(-pitch, -pitch);
+        while at.y < self.view().y + pitch {
+            self.copy(Layer::Tile, at);
+            at.x += pitch;
+            if at.x >= self.view().x + pitch {
+                at = vec2(-pitch, at.y + pitch);
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Colours, which all come from the palette.
+
+use crate::Kit;
+use crate::math::{clamp, lerp};
+
+/// Room for white, black, the base roles and the game's own.
+const ROLES: usize = 64;
+const FIRST_BASE_ROLE: usize = 2;
+const FIRST_OWN_ROLE: usize = 12;
+const BASE_ROLES: &str = "paper ground ink rule margin stitch shade player rival accent ";
+
+/// Alpha has six bits, so that a whole colour is a small integer in JS and is passed without allocating.
+const OPAQUE: u32 = 63;
+const RGB: u32 = 0xff_ffff;
+const IS_ROLE: u32 = 1 << 31;
+
+/// Alpha above red, green and blue, for each role.
+pub(crate) type Palette = [u32; ROLES];
+
+/// A role of the palette, or a [mix](Kit::mix) of roles, with an opacity.
+///
+/// ```
+/// use stickfight_kit::Color;
+/// const FAINT_INK: Color = Color::INK.alpha(0.3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(u32);
+
+impl Color {
+    /// Pure white, in every palette.
+    pub const WHITE: Self = Self::role(0);
+    /// Pure black, in every palette.
+    pub const BLACK: Self = Self::role(1);
+    /// The backdrop.
+    pub const PAPER: Self = Self::role(2);
+    /// What things stand on.
+    pub const GROUND: Self = Self::role(3);
+    /// Lettering and outlines: it reads well on paper.
+    pub const INK: Self = Self::role(4);
+    /// The page's ruled lines. It is often translucent: see [`Kit::mix`].
+    pub const RULE: Self = Self::role(5);
+    /// The page's margin line. It is often translucent too.
+    pub const MARGIN: Self = Self::role(6);
+    /// Sewing thread.
+    pub const STITCH: Self = Self::role(7);
+    /// The underside of things.
+    pub const SHADE: Self = Self::role(8);
+    /// The player's figure.
+    pub const PLAYER: Self = Self::role(9);
+    /// The other figure.
+    pub const RIVAL: Self = Self::role(10);
+    /// Whatever should catch the eye.
+    pub const ACCENT: Self = Self::role(11);
+
+    const fn role(index: usize) -> Self {
+        Self(IS_ROLE | OPAQUE << 24 | index as u32)
+    }
+
+    /// The same colour with its opacity multiplied by `alpha`, from 0 to 1.
+    pub const fn alpha(self, alpha: f32) -> Self {
+        let scaled = (self.opacity() as f32 * alpha + 0.5) as u32;
+        Self(self.0 & (IS_ROLE | RGB) | (if scaled < OPAQUE { scaled } else { OPAQUE }) << 24)
+    }
+
+    const fn opacity(self) -> u32 {
+        self.0 >> 24 & OPAQUE
+    }
+
+    /// Whether the game has left the opacity as the palette gave it.
+    pub(crate) fn is_unfaded(self) -> bool {
+        self.opacity() == OPAQUE
+    }
+}
+
+/// The colour of the game's own role at `index`.
+pub const fn own_role(index: usize) -> Color {
+    assert!(FIRST_OWN_ROLE + index < ROLES, "a game may have 52 roles of its own");
+    Color::role(FIRST_OWN_ROLE + index)
+}
+
+impl Kit {
+    /// An opaque colour between `from`, at `t` = 0, and `to`, at `t` = 1. Their own opacity is ignored.
+    ///
+    /// There are 32 steps, so that a slow fade asks the runtime for few textures.
+    pub fn mix(&self, from: Color, to: Color, t: f32) -> Color {
+        let t = (clamp(t, 0.0, 1.0) * 32.0 + 0.5) as u32 as f32 / 32.0;
+        let (from, to) = (self.paint(from), self.paint(to));
+        let mut mixed = OPAQUE << 24;
+        for shift in [0, 8, 16] {
+            mixed |= (lerp((from >> shift & 255) as f32, (to >> shift & 255) as f32, t) as u32) << shift;
+        }
+        Color(mixed)
+    }
+
+    /// A colour as the runtime takes it.
+    pub(crate) fn paint(&self, color: Color) -> i32 {
+        if color.0 & IS_ROLE == 0 {
+            return color.0 as i32;
+        }
+        let value = self.palette[color.0 as usize % ROLES];
+        (value & RGB | ((value >> 24) * color.opacity() / OPAQUE) << 24) as i32
+    }
+
+    /// Asks the page for every role. Each name in `own_roles` ends with a space.
+    pub(crate) fn read_palette(&mut self, own_roles: &str) {
+        self.palette[0] = OPAQUE << 24 | RGB;
+        self.palette[1] = OPAQUE << 24;
+        self.host.read_colors(BASE_ROLES, &mut self.palette[FIRST_BASE_ROLE..FIRST_OWN_ROLE]);
+        self.host.read_colors(own_roles, &mut self.palette[FIRST_OWN_ROLE..]);
+    }
+}

@@ -1,0 +1,197 @@
+//! The view, the camera, and the things that every game draws.
+
+use crate::canvas::Layer;
+use crate::math::{Vec2, vec2};
+use crate::{Color, Kit, Material, host};
+
+/// Where and how drawing happens.
+pub(crate) struct Stage {
+    /// Device pixels to a view pixel.
+    pub ratio: f32,
+    view: Vec2,
+    origin: Vec2,
+    scale: Vec2,
+    /// What widths are multiplied by.
+    pub zoom: f32,
+    pub flags: u32,
+    pub felt: bool,
+    /// Whether drawing goes to the still layer, where time is no object.
+    pub lavish: bool,
+    /// What the cached layers were last drawn for.
+    tile_ratio: f32,
+    pub sheet_ready: bool,
+    pub sheet_lit: bool,
+    still_ready: bool,
+    still_key: u32,
+}
+
+impl Stage {
+    pub const NEW: Self = Self {
+        ratio: 0.0,
+        view: Vec2::ZERO,
+        origin: Vec2::ZERO,
+        scale: Vec2::ZERO,
+        zoom: 0.0,
+        flags: 0,
+        felt: false,
+        lavish: false,
+        tile_ratio: 0.0,
+        sheet_ready: false,
+        sheet_lit: false,
+        still_ready: false,
+        still_key: 0,
+    };
+
+    /// A direction in the game's units, in view pixels.
+    pub fn scaled(&self, direction: Vec2) -> Vec2 {
+        vec2(direction.x * self.scale.x, direction.y * self.scale.y)
+    }
+}
+
+impl Kit {
+    /// The material that the palette chose.
+    #[inline(always)]
+    pub fn material(&self) -> Material {
+        let carried = host::carried_materials();
+        if carried == 2 || (carried == 3 && self.stage.felt) { Material::Felt } else { Material::Pen }
+    }
+
+    /// The view's width and height.
+    ///
+    /// View pixels are CSS pixels, except that the shorter side is always from 320 to 1080 of them: a thumbnail or a
+    /// 4K screen gets a scaled picture.
+    pub fn view(&self) -> Vec2 {
+        self.stage.view
+    }
+
+    /// Draws in view pixels, as at the start of each frame.
+    pub fn screen(&mut self) {
+        self.place(Vec2::ZERO, 1.0);
+    }
+
+    /// Draws with the game's point `centre` in the middle of the view, and each of its units `zoom` pixels long.
+    pub fn camera(&mut self, centre: Vec2, zoom: f32) {
+        self.place(self.view() * 0.5 - centre * zoom, zoom);
+    }
+
+    /// Draws with (0, 0) at the view pixel `origin`, and each unit `zoom` pixels long.
+    pub fn place(&mut self, origin: Vec2, zoom: f32) {
+        (self.stage.origin, self.stage.scale, self.stage.zoom) = (origin, vec2(zoom, zoom), zoom);
+    }
+
+    /// Squashes what follows about (0, 0), until the next placing. An x of -1 mirrors it, and the light stays above.
+    pub fn stretch(&mut self, by: Vec2) {
+        self.stage.scale = self.stage.scaled(by);
+    }
+
+    /// The view pixel where a point would be drawn.
+    pub fn to_view(&self, point: Vec2) -> Vec2 {
+        self.stage.origin + self.stage.scaled(point)
+    }
+
+    /// Covers the view with the ruled page, moved left and up by `scroll` pixels, or with plain felt. Draw it first.
+    pub fn backdrop(&mut self, scroll: Vec2) {
+        match self.material() {
+            Material::Pen => self.pen_backdrop(scroll),
+            Material::Felt => self.felt_backdrop(),
+        }
+    }
+
+    /// Scenery that never moves. `draw` runs only when `key` or the view has changed, and other frames get a copy, so
+    /// it may be as rich as you like; felt casts softer shadows in it. A game has one such layer.
+    pub fn still(&mut self, key: u32, draw: impl FnOnce(&mut Self)) {
+        if !self.stage.still_ready || self.stage.still_key != key {
+            (self.stage.still_ready, self.stage.still_key, self.stage.lavish) = (true, key, true);
+            self.target(Layer::Still, self.view());
+            draw(self);
+            self.target_screen();
+            self.stage.lavish = false;
+        }
+        self.copy(Layer::Still, Vec2::ZERO);
+    }
+
+    /// The ground, from the height `y` down, between `left` and `right`: a hatched line, or a stitched slab of felt.
+    pub fn ground(&mut self, left: f32, right: f32, y: f32) {
+        match self.material() {
+            Material::Pen => self.pen_ground(left, right, y),
+            Material::Felt => self.felt_ground(left, right, y),
+        }
+    }
+
+    /// An upright [`oval`](Self::oval), made [`solid`](crate::Shape::solid).
+    pub fn blob(&mut self, centre: Vec2, radii: Vec2, color: Color, seed: u32) {
+        self.oval(centre, radii, 0.0, seed).solid(color);
+    }
+
+    /// A straight [`stroke`](crate::Shape::stroke).
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color, seed: u32) {
+        self.path(&[from, to], seed).stroke(width, color);
+    }
+
+    /// An arm or a leg: a stuffed sausage of this radius in felt, and in pen a stick half as wide as the radius.
+    pub fn limb(&mut self, from: Vec2, to: Vec2, radius: f32, color: Color, seed: u32) {
+        match self.material() {
+            Material::Pen => self.line(from, to, radius * 0.5, color, seed),
+            Material::Felt => self.capsule(from, to, radius, seed).solid(color),
+        }
+    }
+
+    /// The shadow under something that stands at `foot` and reaches `radius` to each side.
+    pub fn shadow(&mut self, foot: Vec2, radius: f32) {
+        match self.material() {
+            Material::Pen => self.pen_shadow(foot, radius),
+            Material::Felt => self.felt_shadow(foot, radius),
+        }
+    }
+
+    /// A soft-edged spot of colour: a blush, a glow or a puff of fluff.
+    pub fn glow(&mut self, centre: Vec2, radii: Vec2, color: Color) {
+        let (centre, radii) = (self.to_view(centre), self.stage.scaled(radii));
+        self.soft_spot(centre, vec2(radii.x, 0.0), vec2(0.0, radii.y), color);
+    }
+
+    /// A plain mark with round ends, or a dot if they meet: a drop of ink, rain, a fibre.
+    ///
+    /// Specks of one width and colour that follow each other are drawn in a single stroke, so hundreds are cheap.
+    pub fn speck(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let width = width * self.stage.zoom;
+        self.begin_or_extend(width, color);
+        self.point(self.to_view(from), false);
+        // Some browsers draw nothing for a line of no length.
+        self.point(self.to_view(to) + vec2(0.2, 0.0), true);
+        self.stroke_path(width, color);
+    }
+
+    pub(crate) fn set_view(&mut self, view: Vec2, ratio: f32) {
+        let stage = &mut self.stage;
+        if stage.view != view || stage.ratio != ratio {
+            (stage.view, stage.ratio, stage.sheet_ready, stage.still_ready) = (view, ratio, false, false);
+        }
+    }
+
+    /// Brings the material's cached layers up to date.
+    pub(crate) fn begin_picture(&mut self) {
+        self.screen();
+        let new_tiles = self.stage.tile_ratio != self.stage.ratio;
+        self.stage.tile_ratio = self.stage.ratio;
+        match self.material() {
+            Material::Pen => self.pen_prepare(new_tiles),
+            Material::Felt => self.felt_prepare(new_tiles),
+        }
+        self.stage.sheet_ready = true;
+    }
+
+    pub(crate) fn lay_flash(&mut self) {
+        if self.clock.flash_left > 0 {
+            self.everywhere();
+            self.fill_path(Color::WHITE.alpha(0.8));
+        }
+    }
+
+    pub(crate) fn finish_picture(&mut self) {
+        if self.material() == Material::Felt {
+            self.felt_finish();
+        }
+        self.flush();
+    }
+}

@@ -1,0 +1,148 @@
+//! Stuffed and stitched wool.
+
+use crate::canvas::{Layer, Op};
+use crate::math::{Rng, Vec2, clamp, min, noise, vec2};
+use crate::{Color, Kit};
+
+const FIBRE_TILE: f32 = 200.0;
+const CONTACT_SHADOW: Color = Color::BLACK.alpha(0.11);
+
+/// The slots of the gradients.
+const THICKNESS: i32 = 0;
+const ROUNDNESS: i32 = 1;
+const VIGNETTE: i32 = 2;
+
+impl Kit {
+    pub(crate) fn felt_solid(&mut self, color: Color) {
+        let (centre, size) = (self.outline.centre(), self.outline.size());
+        let (round, across, down) = (self.outline.round, self.outline.across, self.outline.down);
+        let girth = if round { min(across.length(), down.length()) } else { min(size.x, size.y) / 2.0 };
+        let lift = clamp(girth * 0.2, 0.8, 5.0);
+        if !color.is_unfaded() || girth < 3.0 {
+            self.trace(0.0);
+            return self.fill_path(color);
+        }
+
+        if self.stage.lavish {
+            let shadow = self.paint(Color::BLACK.alpha(0.4));
+            self.emit(Op::Blur, shadow, self.pixels(lift * 2.4), self.pixels(lift * 0.7), 0);
+        } else if round {
+            let grown = |axis: Vec2| axis * 1.1 + axis.unit() * (lift * 1.8);
+            self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), Color::BLACK.alpha(0.5));
+        } else {
+            self.trace(lift * 0.6);
+            self.stroke_path(lift * 1.6, Color::BLACK.alpha(0.07));
+            self.fill_path(Color::BLACK.alpha(0.14));
+        }
+        self.trace(0.0);
+        self.fill_path(color);
+        if self.stage.lavish {
+            self.emit(Op::Blur, 0, 0, 0, 0);
+        }
+        self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
+        if round {
+            self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.2), across * 1.25, down * 1.25);
+        }
+        // Stray fibres hide the clean edge that the fill has left.
+        self.texture_path(lift + 2.0, color);
+    }
+
+    pub(crate) fn felt_stroke(&mut self, width: f32, color: Color) {
+        if color.is_unfaded() {
+            self.trace(width * 0.3 + 0.4);
+            self.stroke_path(width * 1.25 + 0.5, Color::BLACK.alpha(0.2));
+        }
+        self.trace(0.0);
+        self.stroke_path(width, color);
+        if color.is_unfaded() && width > 2.4 {
+            // The twist of the yarn catches the light at even steps.
+            self.dash_path(width * 0.55, Color::WHITE.alpha(0.2), width * 1.5);
+            self.texture_path(width * 1.2 + 1.5, color);
+        }
+    }
+
+    pub(crate) fn felt_shadow(&mut self, foot: Vec2, radius: f32) {
+        // The outer ellipse is a penumbra, without which the shadow looks cut from paper.
+        self.glow(foot, vec2(radius * 1.45, radius * 0.42), Color::BLACK.alpha(0.22));
+        self.oval(foot, vec2(radius * 0.85, radius * 0.2), 0.0, 0).wash(CONTACT_SHADOW);
+    }
+
+    pub(crate) fn felt_ground(&mut self, left: f32, right: f32, y: f32) {
+        const CUTS: u32 = 48;
+        let floor = self.view().y + 20.0;
+        let edge = |cut: u32| vec2(left + (right - left) * cut as f32 / CUTS as f32, y - 1.0 - 2.5 * noise(cut));
+        self.outline.clear(1);
+        for cut in 0..CUTS + 1 {
+            self.outline.push(self.to_view(edge(cut)), true);
+        }
+        for x in [right, left] {
+            self.outline.push(vec2(self.to_view(vec2(x, y)).x, floor), true);
+        }
+        self.felt_solid(self.mix(Color::GROUND, Color::GROUND, 0.0));
+        self.path(&[vec2(left, y + 6.0), vec2(right, y + 6.0)], 1).stitch(1.6, Color::STITCH);
+    }
+
+    pub(crate) fn felt_backdrop(&mut self) {
+        self.everywhere();
+        self.fill_path(self.mix(Color::PAPER, Color::WHITE, f32::from(self.clock.lightning_left) * 0.08));
+    }
+
+    pub(crate) fn felt_finish(&mut self) {
+        self.emit(Op::Copy, Layer::Sheet as i32, 0, 0, 1);
+    }
+
+    pub(crate) fn felt_prepare(&mut self, new_tiles: bool) {
+        if new_tiles {
+            const CLEAR: Color = Color::SHADE.alpha(0.0);
+            const LIT: Color = Color::WHITE.alpha(0.22);
+            const UNLIT: Color = Color::WHITE.alpha(0.0);
+            const BASE: Color = Color::SHADE.alpha(0.2);
+            self.gradient(THICKNESS, false, &[(0, LIT), (45, UNLIT), (45, CLEAR), (100, BASE)]);
+            self.gradient(
+                ROUNDNESS,
+                true,
+                &const { [(40, CLEAR), (72, Color::SHADE.alpha(0.12)), (100, Color::SHADE.alpha(0.5))] },
+            );
+            self.gradient(VIGNETTE, true, &const { [(40, Color::BLACK.alpha(0.0)), (100, Color::BLACK.alpha(0.8))] });
+            self.draw_fuzz();
+            self.draw_fibre();
+        }
+        if !self.stage.sheet_ready {
+            self.draw_overlay();
+        }
+    }
+
+    /// The stray fibres that stand out from an edge.
+    fn draw_fuzz(&mut self) {
+        let side = 128.0 / self.stage.ratio;
+        self.target(Layer::Texture, vec2(side, side));
+        for seed in 0..3 {
+            self.scatter(side, (side * side / 26.0) as u32, 7.0, 0.6, Color::WHITE.alpha(0.5), seed);
+        }
+    }
+
+    fn draw_fibre(&mut self) {
+        self.target(Layer::Tile, vec2(FIBRE_TILE + 40.0, FIBRE_TILE + 40.0));
+        // Layers of dark and light by turns, so that the fibres cross over and under each other.
+        for seed in 0..16 {
+            let color = if seed % 2 == 0 { Color::BLACK } else { Color::WHITE };
+            self.scatter(FIBRE_TILE, 520, 4.0 + seed as f32 * 0.6, 0.7, color.alpha(0.3), seed);
+        }
+    }
+
+    /// The fibre over the whole view, with the vignette above it, so that one copy a frame lays both.
+    fn draw_overlay(&mut self) {
+        let (view, mut rng) = (self.view(), Rng::new(1));
+        self.target(Layer::Sheet, view);
+        self.repeat_tile(FIBRE_TILE);
+        // Wool is never carded evenly, and the patches hide the tile's repeat.
+        for patch in 0..(view.x * view.y / 1500.0) as u32 {
+            let color = if patch % 2 == 0 { Color::BLACK } else { Color::WHITE };
+            let radii = vec2(rng.range(6.0, 34.0), rng.range(6.0, 22.0));
+            self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.08));
+        }
+        self.everywhere();
+        self.shade_path(VIGNETTE, view * 0.5, vec2(view.x * 0.75, 0.0), vec2(0.0, view.y * 0.75));
+        self.target_screen();
+    }
+}

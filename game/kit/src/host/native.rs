@@ -1,0 +1,121 @@
+//! A stand-in for the browser, which records what a game asks of it.
+
+use crate::Tone;
+use crate::canvas::Command;
+use crate::math::Rng;
+
+/// Native builds keep both materials, since their size does not matter.
+pub(crate) fn carried_materials() -> u32 {
+    3
+}
+
+/// The page around a game under test: what it will hand to the game, and what the game has asked of it.
+#[non_exhaustive]
+pub struct Host {
+    /// The stored version and bytes.
+    pub save: Option<(u8, Vec<u8>)>,
+    /// The bytes of a link that the game has yet to open.
+    pub link: Option<Vec<u8>>,
+    /// Where [`Kit::seed`](crate::Kit::seed) gets its numbers.
+    pub seeds: Rng,
+    /// Every tone played, with its pitch.
+    pub tones: Vec<(Tone, f32)>,
+    /// Everything said to screen readers.
+    pub announcements: Vec<String>,
+    /// Every notice shown.
+    pub notices: Vec<String>,
+    /// The bytes of every link shared.
+    pub shared_links: Vec<Vec<u8>>,
+    /// How many cards were shared.
+    pub shared_cards: usize,
+    /// Every text lettered in the latest picture.
+    pub lettering: Vec<String>,
+    pub(crate) felt: bool,
+    pub(crate) commands: Vec<Command>,
+}
+
+impl Host {
+    pub(crate) const NEW: Self = Self {
+        save: None,
+        link: None,
+        seeds: Rng::new(0),
+        tones: Vec::new(),
+        announcements: Vec::new(),
+        notices: Vec::new(),
+        shared_links: Vec::new(),
+        shared_cards: 0,
+        lettering: Vec::new(),
+        felt: false,
+        commands: Vec::new(),
+    };
+
+    pub(crate) fn paint(&mut self, commands: &[Command]) {
+        self.commands.extend(commands);
+    }
+
+    pub(crate) fn is_felt(&mut self, materials: &str) -> bool {
+        let wanted = if self.felt { "felt" } else { "pen" };
+        assert!(materials.contains(wanted), "this game does not carry {wanted}");
+        self.felt
+    }
+
+    /// Gives each role an opaque colour of its own.
+    pub(crate) fn read_colors(&mut self, roles: &str, colors: &mut [u32]) {
+        for (role, color) in roles.split_whitespace().zip(colors) {
+            *color = 63 << 24 | role.bytes().fold(0, |hash, byte| Rng::new(hash ^ u32::from(byte)).bits()) >> 8;
+        }
+    }
+
+    pub(crate) fn tone(&mut self, tone: &Tone, pitch: f32) {
+        self.tones.push((*tone, pitch));
+    }
+
+    pub(crate) fn seed(&mut self) -> u32 {
+        self.seeds.bits()
+    }
+
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.announcements.push(text.into());
+    }
+
+    pub(crate) fn notice(&mut self, text: &str) {
+        self.notices.push(text.into());
+    }
+
+    pub(crate) fn save(&mut self, _name: &str, version: u8, bytes: &[u8]) {
+        self.save = Some((version, bytes.into()));
+    }
+
+    pub(crate) fn load(&mut self, _name: &str, version: u8, bytes: &mut [u8]) -> bool {
+        let Some((saved_version, saved)) = &self.save else { return false };
+        let usable = *saved_version == version && saved.len() == bytes.len();
+        if usable {
+            bytes.copy_from_slice(saved);
+        } else {
+            self.notice("The save cannot be read.");
+        }
+        usable
+    }
+
+    pub(crate) fn opened_link(&mut self, buffer: &mut [u8]) -> usize {
+        let link = self.link.take().unwrap_or_default();
+        let Some(room) = buffer.get_mut(..link.len()) else {
+            self.notice("The link cannot be read.");
+            return 0;
+        };
+        room.copy_from_slice(&link);
+        link.len()
+    }
+
+    pub(crate) fn share_link(&mut self, bytes: &[u8]) {
+        self.shared_links.push(bytes.into());
+    }
+
+    pub(crate) fn begin_card(&mut self) {
+        self.lettering.clear();
+    }
+
+    pub(crate) fn share_card(&mut self, _name: &str) {
+        self.shared_cards += 1;
+    }
+}

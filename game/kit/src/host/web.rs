@@ -1,0 +1,120 @@
+//! The wasm boundary. Each import reads or writes only the memory that it is handed, and keeps no pointer.
+
+use core::cell::UnsafeCell;
+
+use crate::Tone;
+use crate::canvas::Command;
+
+#[link(wasm_import_module = "kit")]
+unsafe extern "C" {
+    fn kit_paint(commands: *const Command, count: usize);
+    fn kit_is_felt(materials: *const u8, length: usize) -> bool;
+    fn kit_colors(roles: *const u8, length: usize, colors: *mut u32, room: usize);
+    fn kit_tone(tone: *const Tone, pitch: f32);
+    safe fn kit_seed() -> u32;
+    fn kit_announce(text: *const u8, length: usize);
+    fn kit_notice(text: *const u8, length: usize);
+    fn kit_save(name: *const u8, name_length: usize, version: u32, bytes: *const u8, length: usize);
+    fn kit_load(name: *const u8, name_length: usize, version: u32, bytes: *mut u8, length: usize) -> bool;
+    fn kit_opened_link(buffer: *mut u8, room: usize) -> usize;
+    fn kit_share_link(bytes: *const u8, length: usize);
+    safe fn kit_begin_card();
+    fn kit_share_card(name: *const u8, length: usize);
+}
+
+unsafe extern "C" {
+    /// `game!` defines this as a constant, which link-time optimisation folds, dropping the other material's code.
+    safe fn kit_materials() -> u32;
+}
+
+/// One bit for each material that the game carries: 1 for pen, 2 for felt.
+pub(crate) fn carried_materials() -> u32 {
+    kit_materials()
+}
+
+#[panic_handler]
+fn trap(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
+}
+
+/// The one static that holds a game.
+pub struct Global<T>(UnsafeCell<T>);
+
+// SAFETY: the module has one thread.
+unsafe impl<T> Sync for Global<T> {}
+
+impl<T> Global<T> {
+    /// Wraps the first state.
+    pub const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    /// The state.
+    ///
+    /// # Safety
+    /// No reference from an earlier call may still be in use.
+    #[expect(clippy::mut_from_ref, reason = "the caller promises that it is the only one")]
+    pub unsafe fn get(&self) -> &mut T {
+        // SAFETY: the caller's promise.
+        unsafe { &mut *self.0.get() }
+    }
+}
+
+pub(crate) struct Host;
+
+// SAFETY, for every call below: each pointer comes from a live reference, and goes with that reference's length.
+impl Host {
+    pub const NEW: Self = Self;
+
+    pub fn paint(&mut self, commands: &[Command]) {
+        unsafe { kit_paint(commands.as_ptr(), commands.len()) }
+    }
+
+    pub fn is_felt(&mut self, materials: &str) -> bool {
+        unsafe { kit_is_felt(materials.as_ptr(), materials.len()) }
+    }
+
+    pub fn read_colors(&mut self, roles: &str, colors: &mut [u32]) {
+        unsafe { kit_colors(roles.as_ptr(), roles.len(), colors.as_mut_ptr(), colors.len()) }
+    }
+
+    pub fn tone(&mut self, tone: &Tone, pitch: f32) {
+        unsafe { kit_tone(tone, pitch) }
+    }
+
+    pub fn seed(&mut self) -> u32 {
+        kit_seed()
+    }
+
+    pub fn announce(&mut self, text: &str) {
+        unsafe { kit_announce(text.as_ptr(), text.len()) }
+    }
+
+    pub fn notice(&mut self, text: &str) {
+        unsafe { kit_notice(text.as_ptr(), text.len()) }
+    }
+
+    pub fn save(&mut self, name: &str, version: u8, bytes: &[u8]) {
+        unsafe { kit_save(name.as_ptr(), name.len(), version.into(), bytes.as_ptr(), bytes.len()) }
+    }
+
+    pub fn load(&mut self, name: &str, version: u8, bytes: &mut [u8]) -> bool {
+        unsafe { kit_load(name.as_ptr(), name.len(), version.into(), bytes.as_mut_ptr(), bytes.len()) }
+    }
+
+    pub fn opened_link(&mut self, buffer: &mut [u8]) -> usize {
+        unsafe { kit_opened_link(buffer.as_mut_ptr(), buffer.len()) }
+    }
+
+    pub fn share_link(&mut self, bytes: &[u8]) {
+        unsafe { kit_share_link(bytes.as_ptr(), bytes.len()) }
+    }
+
+    pub fn begin_card(&mut self) {
+        kit_begin_card();
+    }
+
+    pub fn share_card(&mut self, name: &str) {
+        unsafe { kit_share_card(name.as_ptr(), name.len()) }
+    }
+}

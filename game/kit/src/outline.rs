@@ -1,0 +1,133 @@
+//! The shape being drawn: runs of points in view pixels, which a material then traces as often as it likes.
+
+use crate::Kit;
+use crate::math::{PI, Vec2, max, min, sin, vec2};
+
+const CAPACITY: usize = 2048;
+/// A blob's outline turns by π/16 from point to point.
+const BLOB_STEPS: u32 = 32;
+const BLOB_LOBES: f32 = 3.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    pub at: Vec2,
+    /// False at the start of a run.
+    pub joined: bool,
+}
+
+#[repr(C)]
+pub(crate) struct Outline {
+    pub length: usize,
+    pub seed: u32,
+    /// The corners of the box around every point.
+    pub low: Vec2,
+    pub high: Vec2,
+    /// Whether the shape is round, with `across` and `down` as the half axes of the ellipse that it fills.
+    pub round: bool,
+    pub across: Vec2,
+    pub down: Vec2,
+    points: [Point; CAPACITY],
+}
+
+impl Outline {
+    pub const NEW: Self = Self {
+        length: 0,
+        seed: 0,
+        low: Vec2::ZERO,
+        high: Vec2::ZERO,
+        round: false,
+        across: Vec2::ZERO,
+        down: Vec2::ZERO,
+        points: [Point { at: Vec2::ZERO, joined: false }; CAPACITY],
+    };
+
+    pub fn clear(&mut self, seed: u32) {
+        (self.length, self.seed, self.round) = (0, seed, false);
+        (self.low, self.high) = (vec2(f32::MAX, f32::MAX), vec2(f32::MIN, f32::MIN));
+    }
+
+    /// Adds a point, or drops it if the outline is full.
+    pub fn push(&mut self, at: Vec2, joined: bool) {
+        if let Some(point) = self.points.get_mut(self.length) {
+            *point = Point { at, joined: joined && self.length > 0 };
+            self.length += 1;
+            self.low = vec2(min(self.low.x, at.x), min(self.low.y, at.y));
+            self.high = vec2(max(self.high.x, at.x), max(self.high.y, at.y));
+        }
+    }
+
+    pub fn get(&self, index: usize) -> Point {
+        self.points[index % CAPACITY]
+    }
+
+    /// Continues the run with a curve that leans towards `control`.
+    pub fn bend(&mut self, control: Vec2, to: Vec2) {
+        let from = self.get(self.length.wrapping_sub(1)).at;
+        let pieces = min((to - from).length() / 9.0, 8.0) as u32 + 2;
+        for piece in 1..pieces + 1 {
+            let t = piece as f32 / pieces as f32;
+            self.push(from.lerp(control, t).lerp(control.lerp(to, t), t), true);
+        }
+    }
+
+    /// Keeps only the points after the first `count`.
+    pub fn drop_first(&mut self, count: usize) {
+        let length = self.length;
+        self.clear(self.seed);
+        for index in count..length {
+            let Point { at, joined } = self.get(index);
+            self.push(at, joined);
+        }
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.low.lerp(self.high, 0.5)
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.high - self.low
+    }
+}
+
+/// A seed as the formulas take it: small enough that its sines keep their precision.
+pub(crate) fn phase_of(seed: u32) -> f32 {
+    (seed % 1021) as f32
+}
+
+/// How far a blob's edge lies from its centre at an angle, where a true ellipse has 1.
+pub(crate) fn blob_radius(angle: f32, seed: f32) -> f32 {
+    1.0 + 0.035 * sin(BLOB_LOBES * angle + seed) + 0.016 * sin(7.0 * angle + 2.0 * seed)
+}
+
+impl Kit {
+    /// Makes the outline a blob whose halves are pulled `reach` apart along `axis`, each way.
+    pub(crate) fn outline_blob(&mut self, centre: Vec2, axis: Vec2, radii: Vec2, reach: f32, seed: u32) {
+        self.outline.clear(seed);
+        let (centre, across, down) = (self.to_view(centre), self.stage.scaled(axis), self.stage.scaled(axis.perp()));
+        for step in 0..BLOB_STEPS + 1 {
+            let angle = step as f32 * (PI / 16.0);
+            let edge = Vec2::from_angle(angle) * blob_radius(angle, phase_of(seed));
+            let pull = if (8..24).contains(&step) { -reach } else { reach };
+            self.outline.push(centre + across * (edge.x * radii.x + pull) + down * (edge.y * radii.y), true);
+        }
+        // An ellipse only holds the ends of a capsule if it is longer than the capsule.
+        self.outline.across = across * (radii.x + reach * 1.4);
+        self.outline.down = down * radii.y;
+        self.outline.round = true;
+    }
+
+    /// Whether any of the outline, with this much around it, is in view.
+    pub(crate) fn outline_shows(&self, margin: f32) -> bool {
+        let Outline { low, high, .. } = self.outline;
+        min(high.x, high.y) > -margin && max(low.x - self.view().x, low.y - self.view().y) < margin
+    }
+
+    /// Makes the outline, moved down by `drop`, the canvas's path.
+    pub(crate) fn trace(&mut self, drop: f32) {
+        self.begin();
+        for index in 0..self.outline.length {
+            let Point { at, joined } = self.outline.get(index);
+            self.point(vec2(at.x, at.y + drop), joined);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The page around the game: the device, messages, saves and sharing.
+
+use crate::Kit;
+
+/// What the runtime reports with each frame. Its `Flag` has the same numbers.
+pub(crate) mod flag {
+    pub const TOUCH: u32 = 1;
+    pub const REDUCED_MOTION: u32 = 2;
+    pub const AWAY: u32 = 4;
+}
+
+impl Kit {
+    /// Whether to show touch controls: the device's main pointer is a finger, or the screen has been touched.
+    pub fn is_touch_device(&self) -> bool {
+        self.stage.flags & flag::TOUCH != 0
+    }
+
+    /// Whether the player asks for less motion. The kit then stops its flashes and the pen's boil; a game should stop
+    /// shaking the camera, and change no rule.
+    pub fn reduced_motion(&self) -> bool {
+        self.stage.flags & flag::REDUCED_MOTION != 0
+    }
+
+    /// A different number at each call, to seed an [`Rng`](crate::math::Rng).
+    pub fn seed(&mut self) -> u32 {
+        self.host.seed()
+    }
+
+    /// Tells a screen reader what has just happened.
+    pub fn announce(&mut self, text: &str) {
+        self.host.announce(text);
+    }
+
+    /// Shows a message above the game for a few seconds.
+    pub fn notice(&mut self, text: &str) {
+        self.host.notice(text);
+    }
+
+    /// Keeps bytes for the next visit, with the game's name, a version and a checksum. Where the browser forbids
+    /// storage, nothing happens.
+    pub fn save(&mut self, version: u8, bytes: &[u8]) {
+        self.host.save(self.name.unwrap_or_default(), version, bytes);
+    }
+
+    /// Fills `bytes` from the save, and says whether it did.
+    ///
+    /// A save that is damaged, or has another version or length, gets a notice and leaves `bytes` alone. Players can
+    /// still forge one, so check the values.
+    pub fn load(&mut self, version: u8, bytes: &mut [u8]) -> bool {
+        self.host.load(self.name.unwrap_or_default(), version, bytes)
+    }
+
+    /// The bytes in the address's `#fragment`, once for each link that the player opens. Call it in every step.
+    ///
+    /// A fragment that is not from [`share_link`](Self::share_link), or does not fit `buffer`, gets a notice.
+    pub fn opened_link<'a>(&mut self, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+        let length = self.host.opened_link(buffer);
+        buffer.get(..length).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// Offers the page's address with `bytes` in its `#fragment`: by Web Share, else on the clipboard, else on screen.
+    pub fn share_link(&mut self, bytes: &[u8]) {
+        self.host.share_link(bytes);
+    }
+
+    /// Offers a 1200×630 PNG of what `draw` draws: by Web Share, else as a download. Call it from a step.
+    pub fn share_card(&mut self, draw: impl FnOnce(&mut Self)) {
+        let (view, ratio) = (self.view(), self.stage.ratio);
+        self.host.begin_card();
+        self.set_view(crate::math::vec2(1200.0, 630.0), 1.0);
+        self.begin_picture();
+        draw(self);
+        self.finish_picture();
+        self.host.share_card(self.name.unwrap_or_default());
+        self.set_view(view, ratio);
+    }
+}

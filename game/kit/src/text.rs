@@ -1,0 +1,134 @@
+//! Lettering, and text built without `core::fmt`.
+
+use crate::alphabet::{LEAN, START, glyph};
+use crate::math::{Rng, Vec2, max, vec2};
+use crate::{Color, Kit};
+
+/// A capital's height on the alphabet's grid.
+const GRID_HEIGHT: f32 = 6.0;
+/// Letters are a little narrower than their grid.
+const NARROWING: f32 = 0.88;
+const TEXT_CAPACITY: usize = 95;
+
+/// Which part of a text lies at the point given for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Its left end.
+    Left,
+    /// Its middle.
+    Center,
+    /// Its right end.
+    Right,
+}
+
+/// The room between letters, on the grid.
+const GAP: f32 = 1.7;
+
+/// How far a character moves the pen, on the grid.
+fn advance(character: u8) -> f32 {
+    glyph(character).fold(if character == b' ' { 1.5 } else { 0.0 }, |width, node| max(width, node.x())) + GAP
+}
+
+/// How wide [`Kit::text`] draws a text whose capitals are `size` tall.
+pub fn text_width(text: &str, size: f32) -> f32 {
+    max(text.bytes().map(advance).sum::<f32>() - GAP, 0.0) * size * (NARROWING / GRID_HEIGHT)
+}
+
+impl Kit {
+    /// Letters one line in ballpoint or thread, in capitals `size` tall whose middle is at the height of `at`.
+    ///
+    /// The alphabet has A to Z, the digits and `! " # % & ' ( ) * + , - . / : ; < = > ?`. Small letters are drawn as
+    /// capitals, and anything else as a gap.
+    pub fn text(&mut self, text: &str, at: Vec2, size: f32, color: Color, align: Align) {
+        #[cfg(not(target_arch = "wasm32"))]
+        self.host.lettering.push(text.into());
+        let unit = size / GRID_HEIGHT;
+        let mut left = at.x - text_width(text, size) * 0.5 * f32::from(align as u8);
+        self.outline.clear(text.len() as u32);
+        for (place, character) in (0..).zip(text.bytes()) {
+            // No two letters lean alike or sit quite on the line.
+            let mut rng = Rng::new(place << 8 | u32::from(character));
+            let (slant, sag, tall) = (rng.range(0.03, 0.15), rng.range(-0.2, 0.2), rng.range(0.94, 1.06));
+            let (tilt, mut leaning) = (rng.range(-0.12, 0.02), None);
+            for node in glyph(character) {
+                let y = (node.y() - GRID_HEIGHT / 2.0) * tall + sag + (node.x() - 2.0) * tilt;
+                let point = self.to_view(vec2(left, at.y) + vec2(node.x() * NARROWING - y * slant, y) * unit);
+                let leans = node.kind() == LEAN;
+                match leaning {
+                    Some(control) => self.outline.bend(control, if leans { point.lerp(control, 0.5) } else { point }),
+                    // The nudge makes a dot of a line that ends where it starts.
+                    None if !leans => {
+                        self.outline.push(point + vec2(0.0, node.kind() as f32 / -256.0), node.kind() != START)
+                    }
+                    None => {}
+                }
+                leaning = leans.then_some(point);
+            }
+            left += advance(character) * NARROWING * unit;
+        }
+        let height = size * self.stage.zoom;
+        self.stroke_outline(0.6 + height * 0.085, color, height * 0.9);
+    }
+}
+
+/// A short text put together from words and numbers. What does not fit in 95 bytes is left out.
+///
+/// ```
+/// use stickfight_kit::Text;
+/// assert_eq!(&*Text::new("PAGE ").number(3).push(" OF ").number(10), "PAGE 3 OF 10");
+/// ```
+#[derive(Clone, Copy)]
+pub struct Text {
+    length: u8,
+    bytes: [u8; TEXT_CAPACITY],
+}
+
+impl Text {
+    /// Starts a text.
+    pub fn new(start: &str) -> Self {
+        let mut text = Self { length: 0, bytes: [0; TEXT_CAPACITY] };
+        text.push(start);
+        text
+    }
+
+    /// Adds words. Only ASCII is kept.
+    pub fn push(&mut self, words: &str) -> &mut Self {
+        words.bytes().for_each(|byte| self.push_byte(byte));
+        self
+    }
+
+    /// Adds a number in decimal.
+    pub fn number(&mut self, number: i32) -> &mut Self {
+        if number < 0 {
+            self.push_byte(b'-');
+        }
+        self.push_digits(number.unsigned_abs());
+        self
+    }
+
+    fn push_digits(&mut self, number: u32) {
+        if number > 9 {
+            self.push_digits(number / 10);
+        }
+        self.push_byte(b'0' + (number % 10) as u8);
+    }
+
+    fn push_byte(&mut self, byte: u8) {
+        if let Some(slot) = self.bytes.get_mut(usize::from(self.length))
+            && byte.is_ascii()
+        {
+            *slot = byte;
+            self.length += 1;
+        }
+    }
+}
+
+impl core::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        let bytes = self.bytes.get(..usize::from(self.length)).unwrap_or_default();
+        // SAFETY: `push_byte` lets in nothing but ASCII. Checking again would link a UTF-8 validator.
+        unsafe { core::str::from_utf8_unchecked(bytes) }
+    }
+}
