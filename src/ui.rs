@@ -1,5 +1,6 @@
 //! What the terminal shows. Progress and errors go to stderr, the result to stdout.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
@@ -13,13 +14,26 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
 
+thread_local! {
+    static SHOWS_PROGRESS: Cell<bool> = const { Cell::new(true) };
+}
+
+/// For a thread that repeats work which the user has already watched: it prints no steps and no warnings.
+pub fn hide_progress_on_this_thread() {
+    SHOWS_PROGRESS.set(false);
+}
+
 /// A progress line, aligned with cargo's own.
 pub fn step(verb: &str, detail: impl Display) {
-    relay(format_args!("{STEP}{verb:>12}{STEP:#} {detail}\n"));
+    if SHOWS_PROGRESS.get() {
+        relay(format_args!("{STEP}{verb:>12}{STEP:#} {detail}\n"));
+    }
 }
 
 pub fn warn(message: impl Display) {
-    relay(format_args!("{WARNING}warning{WARNING:#}: {message}\n"));
+    if SHOWS_PROGRESS.get() {
+        relay(format_args!("{WARNING}warning{WARNING:#}: {message}\n"));
+    }
 }
 
 pub fn error(error: &Error) {

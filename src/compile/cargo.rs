@@ -86,6 +86,17 @@ fn command(game: &Crate) -> Result<Command> {
     Ok(command)
 }
 
+/// The local files that the last good build read, `include_bytes!` and all, from the list that cargo writes for make.
+pub fn files_read(game: &Crate) -> Vec<PathBuf> {
+    let folder = game.target_folder.join(TARGET).join(PROFILE);
+    let folder = if game.kind == TargetKind::Example { folder.join("examples") } else { folder };
+    let lists = [game.name.clone(), game.name.replace('-', "_")].map(|name| folder.join(name + ".d"));
+    let list = lists.iter().find_map(|list| fs::read_to_string(list).ok()).unwrap_or_default();
+    let files = list.split_once(": ").map_or("", |(_, files)| files).trim().replace("\\ ", "\0");
+    let files = files.split(' ').map(|file| PathBuf::from(file.replace('\0', " ")));
+    files.filter(|file| !file.starts_with(&game.target_folder)).collect()
+}
+
 /// Cargo's own lock ends when it exits, and another build could replace the module before we have read it.
 /// Where the cache cannot be written, the build goes ahead without this lock.
 fn wait_for_turn(target_folder: &Path) -> Option<File> {

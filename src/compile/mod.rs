@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::{files, ui};
 
-pub use cargo::{cargo, cargo_did_not_start};
+pub use cargo::{cargo, cargo_did_not_start, files_read};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 

@@ -1,0 +1,52 @@
+// Follows the status of `stickfight-build serve`: reloads the page, and shows errors and the size.
+// The server adds this to what it sends. It is in no built page.
+{
+  /**
+   * @typedef {object} Status
+   * @property {string} id
+   * @property {string} page The hash of the page that is being served.
+   * @property {boolean} building
+   * @property {string | null} error
+   * @property {string | null} size
+   * @property {boolean} over Whether the size is over the budget.
+   */
+
+  const RETRY_MILLISECONDS = 1000;
+  const COMMON_STYLE = "position:fixed;z-index:2147483647;margin:0;color:#fff;white-space:pre-wrap;";
+  const BADGE_STYLE = "right:0;bottom:0;padding:2px 8px;font:12px monospace;pointer-events:none;";
+  const ERROR_STYLE = "inset:0;padding:24px;overflow:auto;font:14px/1.4 monospace;background:#000e;user-select:text";
+
+  const request = fetch.bind(window);
+  const shownPage = document.currentScript?.dataset.page;
+  const panel = document.createElement("pre");
+  panel.id = "stickfight-status";
+
+  /** @param {Pick<Status, "building" | "error" | "size" | "over">} status */
+  const show = ({ building, error, size, over }) => {
+    const failed = error !== null && !building;
+    panel.textContent = building ? "building..." : (error ?? size ?? "measuring...");
+    panel.style.cssText = COMMON_STYLE + (failed ? ERROR_STYLE : `${BADGE_STYLE}background:${over ? "#c00" : "#0008"}`);
+    document.documentElement.append(panel);
+  };
+
+  const follow = async () => {
+    let seen = "";
+    for (;;) {
+      try {
+        // The server holds the request until the status is another than the one we have seen.
+        const response = await request(`/status?seen=${seen}`);
+        /** @type {Status} */
+        const status = await response.json();
+        if (status.page !== shownPage) return location.reload();
+        seen = status.id;
+        show(status);
+      } catch {
+        seen = "";
+        show({ building: false, error: null, size: "the server has stopped", over: true });
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      }
+    }
+  };
+
+  addEventListener("DOMContentLoaded", follow);
+}
