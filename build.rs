@@ -15,8 +15,11 @@ fn main() -> io::Result<()> {
         // `cargo package` leaves out every folder that has a Cargo.toml, so a package holds these crates through
         // the links in packaged/. A checkout reads game/ itself, since git on Windows may not make links.
         let checkout = Path::new("game").join(name);
-        let (folder, manifest) =
-            if checkout.is_dir() { (checkout, "Cargo.toml") } else { (Path::new("packaged").join(name), "manifest.toml") };
+        let (folder, manifest) = if checkout.is_dir() {
+            (checkout, "Cargo.toml")
+        } else {
+            (Path::new("packaged").join(name), "manifest.toml")
+        };
         collect(&folder.join(manifest), &format!("game/{name}/Cargo.toml"), &mut files)?;
         for part in ["src", "runtime"] {
             collect(&folder.join(part), &format!("game/{name}/{part}"), &mut files)?;

@@ -37,17 +37,21 @@ fn title(folder: &Path) -> Result<String> {
     let whole = dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder)).reading("the folder", folder)?;
     let name = whole.file_name().map(|name| name.to_string_lossy().into_owned());
     name.ok_or_else(|| {
-        Error::input(format!("{} has no name to give the game", ui::path(folder))).help("try `stickfight-build new my-game`")
+        Error::input(format!("{} has no name to give the game", ui::path(folder)))
+            .help("try `stickfight-build new my-game`")
     })
 }
 
 /// A name that cargo accepts, as near to the title as can be.
 fn package_name(title: &str) -> String {
     let lower = title.to_lowercase();
-    let words: Vec<_> = lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     match words.join("-") {
         name if name.is_empty() => "game".to_owned(),
-        name if name.starts_with(|first: char| first.is_ascii_digit()) || TAKEN.contains(&name.as_str()) => format!("game-{name}"),
+        name if name.starts_with(|first: char| first.is_ascii_digit()) || TAKEN.contains(&name.as_str()) => {
+            format!("game-{name}")
+        }
         name => name,
     }
 }

@@ -130,7 +130,8 @@ impl Outcome {
                 if matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) {
                     self.errors += &anstream::adapter::strip_str(&rendered).to_string();
                     let mut notes = diagnostic.children.iter();
-                    self.lacks_standard_library |= notes.any(|note| note.message.contains("target may not be installed"));
+                    self.lacks_standard_library |=
+                        notes.any(|note| note.message.contains("target may not be installed"));
                 }
             }
             Message::TextLine(line) => ui::relay(format_args!("{line}\n")),
@@ -159,7 +160,8 @@ impl Outcome {
 /// A package's id ends in `#name@version`, or in `#version` when the name is that of its folder.
 fn dependency(artifact: &Artifact) -> Option<Dependency> {
     let (source, tail) = artifact.package_id.repr.rsplit_once('#')?;
-    let (name, version) = tail.split_once('@').or_else(|| Some((source.split('?').next()?.rsplit('/').next()?, tail)))?;
+    let (name, version) =
+        tail.split_once('@').or_else(|| Some((source.split('?').next()?.rsplit('/').next()?, tail)))?;
     let folder = artifact.manifest_path.parent()?.into();
     Some(Dependency { name: name.to_owned(), version: version.to_owned(), folder })
 }

@@ -99,7 +99,8 @@ fn validate(module: &[u8], path: &Path) -> Result<()> {
         return Err(Error::input(format!("{} is not a WebAssembly module", ui::path(path))).help(help));
     }
     let features = wasmparser::WasmFeatures::all();
-    wasmparser::Validator::new_with_features(features).validate_all(module).map(drop).map_err(|cause| {
-        Error::input(format!("{} is damaged or cut short: {cause}", ui::path(path))).help(help)
-    })
+    wasmparser::Validator::new_with_features(features)
+        .validate_all(module)
+        .map(drop)
+        .map_err(|cause| Error::input(format!("{} is damaged or cut short: {cause}", ui::path(path))).help(help))
 }

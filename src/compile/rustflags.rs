@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 /// Cargo takes its flags from just one of `RUSTFLAGS`, `[target]` and `[build]`, so adding ours to any of them could
 /// drop the user's. We work out theirs as cargo would, and put them last so that they win.
 pub fn encoded(game: &Crate) -> Result<String> {
-    let unreadable = |cause: cargo_config2::Error| Error::input(format!("could not read cargo's configuration: {cause}"));
+    let unreadable =
+        |cause: cargo_config2::Error| Error::input(format!("could not read cargo's configuration: {cause}"));
     let config = Config::load().map_err(unreadable)?;
 
     let mut flags = Flags::default();
@@ -34,8 +35,10 @@ fn aliases(game: &Crate, config: &Config) -> Vec<(PathBuf, String)> {
         let above = game.root.ancestors().enumerate().skip(1).filter(|(_, folder)| folder.parent().is_some());
         aliases.extend(above.map(|(depth, folder)| (folder.to_owned(), vec![".."; depth].join("/"))));
         aliases.reverse();
-        let unrelated = game.outside_folders.iter().filter(|folder| !aliases.iter().any(|(up, _)| folder.starts_with(up)));
-        let unrelated: Vec<_> = unrelated.filter_map(|folder| Some((folder.parent()?.to_owned(), "..".into()))).collect();
+        let unrelated =
+            game.outside_folders.iter().filter(|folder| !aliases.iter().any(|(up, _)| folder.starts_with(up)));
+        let unrelated: Vec<_> =
+            unrelated.filter_map(|folder| Some((folder.parent()?.to_owned(), "..".into()))).collect();
         aliases.extend(unrelated);
     }
     aliases.extend(config.rustup_home().map(|home| (home, "rustup".into())));

@@ -40,7 +40,9 @@ impl Language {
                 _ if character.is_ascii() => out.write_char(character),
                 Self::Markup => write!(out, "&#{};", u32::from(character)),
                 Self::Style => write!(out, "\\{:x} ", u32::from(character)),
-                Self::Script => character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}")),
+                Self::Script => {
+                    character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))
+                }
             };
         }
     }

@@ -60,12 +60,20 @@ impl Color {
         if let Some(channels) = numbers.collect::<Option<Vec<_>>>().filter(|channels| channels.len() > 1) {
             return Self::from_channels(&channels);
         }
-        let as_one_word = || csscolorparser::NAMED_COLORS.keys().find(|name| name.as_str() == text.replace([' ', '-', '_'], ""));
+        let as_one_word =
+            || csscolorparser::NAMED_COLORS.keys().find(|name| name.as_str() == text.replace([' ', '-', '_'], ""));
         match csscolorparser::parse(as_one_word().map_or(text.as_str(), |name| name.as_str())) {
-            Ok(color) if color.to_array().iter().all(|channel| channel.is_finite()) => Ok(Self(color.clamp().to_rgba8())),
+            Ok(color) if color.to_array().iter().all(|channel| channel.is_finite()) => {
+                Ok(Self(color.clamp().to_rgba8()))
+            }
             Ok(_) => mistake("a number here is not finite", FORMS),
-            Err(_) if text.starts_with('#') || (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())) => {
-                mistake("not a hex colour", "a hex colour has 3, 4, 6 or 8 digits from 0 to 9 and a to f, as in \"#e9dcc3\"")
+            Err(_)
+                if text.starts_with('#') || (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())) =>
+            {
+                mistake(
+                    "not a hex colour",
+                    "a hex colour has 3, 4, 6 or 8 digits from 0 to 9 and a to f, as in \"#e9dcc3\"",
+                )
             }
             Err(_) => match nearest(&text, csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str())) {
                 Some(near) => mistake("not a colour's name", format!("did you mean \"{near}\"?")),
@@ -80,9 +88,10 @@ impl Color {
             return Self::from_hex_number(digits);
         }
         match u32::from_str_radix(digits, integer.radix()) {
-            Ok(number) if integer.radix() == 10 && [3, 6].contains(&digits.len()) => {
-                mistake("this could be hex or decimal", format!("write \"#{digits}\" for hex, or 0x{number:06x} for this number"))
-            }
+            Ok(number) if integer.radix() == 10 && [3, 6].contains(&digits.len()) => mistake(
+                "this could be hex or decimal",
+                format!("write \"#{digits}\" for hex, or 0x{number:06x} for this number"),
+            ),
             Ok(number @ ..=0xff_ffff) => Ok(Self((number << 8 | 0xff).to_be_bytes())),
             _ => mistake("out of range", "a colour as a number runs from 0x000000 to 0xffffff"),
         }
@@ -123,7 +132,9 @@ impl Color {
             Some(alpha) => alpha.value,
         };
         let scale = if fractions { 255.0 } else { 1.0 };
-        Ok(Self([rgb[0].value * scale, rgb[1].value * scale, rgb[2].value * scale, alpha].map(|value| value.round() as u8)))
+        Ok(Self(
+            [rgb[0].value * scale, rgb[1].value * scale, rgb[2].value * scale, alpha].map(|value| value.round() as u8),
+        ))
     }
 }
 

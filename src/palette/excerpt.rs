@@ -28,7 +28,8 @@ impl fmt::Display for Origin {
 /// An error with the file, the line and a marked excerpt.
 pub fn mistake(origin: &Origin, text: &str, span: Range<usize>, title: &str, label: &str) -> Error {
     let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
-    let snippet = Snippet::source(text).path(origin.to_string()).annotation(AnnotationKind::Primary.span(span).label(label));
+    let snippet =
+        Snippet::source(text).path(origin.to_string()).annotation(AnnotationKind::Primary.span(span).label(label));
     let report = Renderer::plain().render(&[Level::ERROR.no_name().primary_title(title).element(snippet)]);
     Error::input(report.trim_end())
 }

@@ -41,7 +41,8 @@ impl Palette {
 
 /// Reads the palette at a path, or by a bare name: from `palettes/` here or in the project, else a built-in one.
 pub fn load(name: &Path, project_folders: &[PathBuf]) -> Result<Sheet> {
-    let read = |path: &Path| Sheet::parse(Origin::File(path.to_owned()), &files::read_text("the palette", path, FILE_LIMIT)?);
+    let read =
+        |path: &Path| Sheet::parse(Origin::File(path.to_owned()), &files::read_text("the palette", path, FILE_LIMIT)?);
     let text = name.to_string_lossy();
     if (name.exists() && !name.is_dir()) || text.contains(std::path::is_separator) {
         return read(name);
@@ -76,8 +77,11 @@ fn no_such_palette(name: &str, folders: &[PathBuf]) -> Error {
     known.sort();
     known.dedup();
     let guess = nearest(name, known.iter().map(String::as_str)).map(|near| format!("did you mean `{near}`? "));
-    Error::input(format!("there is no palette `{name}` here, in palettes/, or built in"))
-        .help(format!("{}--palette takes a path, or one of: {}", guess.unwrap_or_default(), known.join(", ")))
+    Error::input(format!("there is no palette `{name}` here, in palettes/, or built in")).help(format!(
+        "{}--palette takes a path, or one of: {}",
+        guess.unwrap_or_default(),
+        known.join(", ")
+    ))
 }
 
 /// Completes a palette for a kit game. Any other game gets the colours just as they were named.
@@ -95,7 +99,8 @@ pub fn resolve(sheet: Option<&Sheet>, game: Option<&KitGame>) -> Result<Palette>
 fn resolve_for_kit(sheet: Option<&Sheet>, game: &KitGame) -> Result<Palette> {
     let material = choose_material(sheet, game)?;
     let base = MATERIALS.iter().find(|(name, _)| *name == material).and_then(|(_, base)| built_in_sheet(base));
-    let base = base.ok_or_else(|| Error::build(format!("this tool has no palette for the material `{material}`")))??;
+    let base =
+        base.ok_or_else(|| Error::build(format!("this tool has no palette for the material `{material}`")))??;
     if let Some(sheet) = sheet {
         check_roles(sheet, game)?;
     }
@@ -110,7 +115,10 @@ fn resolve_for_kit(sheet: Option<&Sheet>, game: &KitGame) -> Result<Palette> {
             })?,
         };
         if !sheet::is_role_name(role) {
-            return Err(Error::build(format!("{} declares the colour `{role}`, which no palette could name", game.name)));
+            return Err(Error::build(format!(
+                "{} declares the colour `{role}`, which no palette could name",
+                game.name
+            )));
         }
         colors.push((role.clone(), color));
     }
@@ -126,7 +134,8 @@ fn choose_material<'a>(sheet: Option<&Sheet>, game: &'a KitGame) -> Result<&'a s
     if game.materials.iter().any(|carried| carried == material) {
         return Ok(material);
     }
-    let title = format!("{} cannot be drawn in {material}: it carries only {}", game.name, game.materials.join(" and "));
+    let title =
+        format!("{} cannot be drawn in {material}: it carries only {}", game.name, game.materials.join(" and "));
     let help = format!("use a palette with `material = \"{default}\"`");
     Err(sheet.mistake(span.clone(), &title, &format!("this is a {material} palette")).help(help))
 }
@@ -152,7 +161,12 @@ fn check_roles(sheet: &Sheet, game: &KitGame) -> Result<()> {
         }
     }
     if !unread.is_empty() {
-        ui::warn(format_args!("{} does not read these colours of {}: {}", game.name, sheet.origin(), unread.join(", ")));
+        ui::warn(format_args!(
+            "{} does not read these colours of {}: {}",
+            game.name,
+            sheet.origin(),
+            unread.join(", ")
+        ));
     }
     Ok(())
 }

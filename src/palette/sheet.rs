@@ -110,7 +110,9 @@ impl Sheet {
         let known = MATERIALS.map(|(material, _)| material);
         let Some(material) = known.into_iter().find(|material| *material == name) else {
             let choices = known.map(|material| format!("`material = \"{material}\"`")).join(" or ");
-            return Err(self.mistake(value.span(), "unknown material", "no such material").help(format!("write {choices}")));
+            return Err(self
+                .mistake(value.span(), "unknown material", "no such material")
+                .help(format!("write {choices}")));
         };
         self.material = Some((material, value.span()));
         Ok(())
@@ -151,7 +153,9 @@ impl Sheet {
             Some(near) => format!("did you mean `{near}`?"),
             None if value.is_table() => "colours go in a table named `[colors]`".to_owned(),
             None if Color::from_toml(value).is_ok() => "colours go under a line that says `[colors]`".to_owned(),
-            None => "a palette holds `material` and `[colors]`; start the line with `#` to keep it as a note".to_owned(),
+            None => {
+                "a palette holds `material` and `[colors]`; start the line with `#` to keep it as a note".to_owned()
+            }
         };
         self.mistake(span, &format!("a palette has no `{key}`"), "unknown key").help(help)
     }
@@ -172,7 +176,8 @@ fn likely_fix(line: &str) -> String {
     if line.contains(['“', '”', '‘', '’', '„']) {
         return "replace the curly quotes with straight ones: \"".to_owned();
     }
-    if line.contains(|character: char| !character.is_ascii() && (character.is_whitespace() || character == '\u{feff}')) {
+    if line.contains(|character: char| !character.is_ascii() && (character.is_whitespace() || character == '\u{feff}'))
+    {
         return "this line holds an invisible character, such as a no-break space: type it again".to_owned();
     }
     if line.starts_with(['{', '"']) && !line.contains('=') {

@@ -122,7 +122,9 @@ impl Plan {
         }
         if self.out.is_dir() || self.out.to_string_lossy().ends_with(std::path::is_separator) {
             let message = format!("--out names the folder {}", ui::path(&self.out));
-            return Err(Error::input(message).help(format!("name a file: --out {}", ui::path(&self.out.join("index.html")))));
+            return Err(
+                Error::input(message).help(format!("name a file: --out {}", ui::path(&self.out.join("index.html"))))
+            );
         }
         Ok(())
     }

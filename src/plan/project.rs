@@ -117,7 +117,8 @@ fn choose_package<'a>(metadata: &'a Metadata, manifest: &Path, game: &GameArgs) 
         return Ok(package);
     }
 
-    let those = |keep: fn(&Package) -> bool| members.iter().copied().filter(|package| keep(package)).collect::<Vec<_>>();
+    let those =
+        |keep: fn(&Package) -> bool| members.iter().copied().filter(|package| keep(package)).collect::<Vec<_>>();
     let likely = [
         owners,
         those(|package| package.metadata.get(TABLE).is_some()),
@@ -161,7 +162,8 @@ fn choose_target<'a>(package: &'a Package, game: &GameArgs) -> Result<(TargetKin
         return Ok((TargetKind::Example, named("example", "--example", name, &examples)?));
     }
     // Miniquad starts a game through `main`, so there a cdylib beside a binary is the one for Android.
-    let runs_main = package.dependencies.iter().any(|dependency| ["macroquad", "miniquad"].contains(&&*dependency.name));
+    let runs_main =
+        package.dependencies.iter().any(|dependency| ["macroquad", "miniquad"].contains(&&*dependency.name));
     if let Some(library) = those(is_cdylib).first()
         && game.bin.is_none()
         && (bins.is_empty() || !runs_main)

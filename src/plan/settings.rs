@@ -38,7 +38,7 @@ pub fn merge(arguments: &[OsString], project: Option<&Project>) -> Result<Cli> {
     let mut added = Vec::new();
     for (key, value) in settings {
         let name = key.to_lowercase().replace('_', "-");
-        let Some(setting) = known.iter().find(|flag| flag.get_long() == Some(&name)) else {
+        let Some(setting) = known.iter().find(|flag| flag.get_long() == Some(name.as_str())) else {
             let error = Error::input(format!("`{key}` in {place} is not a setting"));
             return Err(match nearest(&name, known.iter().filter_map(|flag| flag.get_long())) {
                 Some(near) => error.help(format!("did you mean `{near}`?")),
@@ -49,7 +49,7 @@ pub fn merge(arguments: &[OsString], project: Option<&Project>) -> Result<Cli> {
             .map_err(|expected| Error::input(format!("`{key}` in {place} must be {expected}, not {value}")))?;
 
         // `size` and `serve` have no use for some settings, such as `zip`.
-        let Some(flag) = settable(command).find(|flag| flag.get_long() == Some(&name)) else { continue };
+        let Some(flag) = settable(command).find(|flag| flag.get_long() == Some(name.as_str())) else { continue };
         let mut on_command_line = command.get_arguments().filter(is_given);
         if !on_command_line.any(|other| other == flag || conflicts(other, flag) || conflicts(flag, other)) {
             added.extend(flags);

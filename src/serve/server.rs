@@ -127,7 +127,7 @@ impl Site {
         match path {
             "/" | "/index.html" => respond(request, 200, "text/html; charset=utf-8", state.page_with_client()),
             "/status" => match state.status() {
-                (id, _) if query.strip_prefix("seen=") == Some(&id) => state.waiting.push(request),
+                (id, _) if query.strip_prefix("seen=") == Some(id.as_str()) => state.waiting.push(request),
                 (_, status) => respond(request, 200, "application/json", status),
             },
             _ => respond(request, 404, "text/plain", "Only the page is served.\n".to_owned()),
@@ -153,7 +153,8 @@ impl State {
     /// The built page, with the script that follows the status and a policy that lets it.
     fn page_with_client(&self) -> String {
         let page = self.page.as_deref().unwrap_or(EMPTY_PAGE);
-        let policy = page.find("default-src ").map(|start| (start, page[start..].split('>').next().unwrap_or_default()));
+        let policy =
+            page.find("default-src ").map(|start| (start, page[start..].split('>').next().unwrap_or_default()));
         let mut page = page.to_owned();
         match policy {
             Some((start, policy)) if policy.contains("connect-src ") => {

@@ -99,14 +99,18 @@ impl Watch {
         let counts = |path: &PathBuf| {
             let in_tree = self.trees.iter().any(|tree| path.starts_with(tree));
             let is_input = self.inputs.iter().any(|input| path.starts_with(input));
-            self.inputs.contains(path) || (!is_skipped(path) && (is_input || (in_tree && (is_source(path) || path.is_dir()))))
+            self.inputs.contains(path)
+                || (!is_skipped(path) && (is_input || (in_tree && (is_source(path) || path.is_dir()))))
         };
         event.need_rescan() || (is_change(event) && event.paths.iter().any(counts))
     }
 }
 
 fn is_change(event: &Event) -> bool {
-    !matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(notify::event::MetadataKind::AccessTime)))
+    !matches!(
+        event.kind,
+        EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(notify::event::MetadataKind::AccessTime))
+    )
 }
 
 fn is_source(path: &Path) -> bool {

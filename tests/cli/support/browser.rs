@@ -47,8 +47,13 @@ impl Browser {
         let log = errors.clone();
         tab.add_event_listener(Arc::new(move |event: &Event| log.lock().unwrap().extend(error_in(event)))).unwrap();
         tab.enable_runtime().unwrap().enable_log().unwrap();
-        let navigate =
-            Navigate { url: url.to_owned(), referrer: None, transition_Type: None, frame_id: None, referrer_policy: None };
+        let navigate = Navigate {
+            url: url.to_owned(),
+            referrer: None,
+            transition_Type: None,
+            frame_id: None,
+            referrer_policy: None,
+        };
         tab.call_method(navigate).unwrap();
 
         let browser = Self { tab, errors, _process: process };
@@ -103,10 +108,12 @@ fn error_in(event: &Event) -> Option<String> {
             let details = &thrown.params.exception_details;
             Some(details.exception.as_ref().and_then(|error| error.description.clone()).unwrap_or(details.text.clone()))
         }
-        Event::RuntimeConsoleAPICalled(call) if call.params.Type == ConsoleAPICalledEventTypeOption::Error => {
-            Some(format!("{:?}", call.params.args.iter().map(|part| (&part.value, &part.description)).collect::<Vec<_>>()))
+        Event::RuntimeConsoleAPICalled(call) if call.params.Type == ConsoleAPICalledEventTypeOption::Error => Some(
+            format!("{:?}", call.params.args.iter().map(|part| (&part.value, &part.description)).collect::<Vec<_>>()),
+        ),
+        Event::LogEntryAdded(added) if added.params.entry.level == LogEntryLevel::Error => {
+            Some(added.params.entry.text.clone())
         }
-        Event::LogEntryAdded(added) if added.params.entry.level == LogEntryLevel::Error => Some(added.params.entry.text.clone()),
         _ => None,
     }
 }

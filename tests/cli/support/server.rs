@@ -24,7 +24,8 @@ impl Server {
                         "/" => Response::from_data(page.clone()),
                         _ => Response::from_data([]).with_status_code(404),
                     };
-                    let _ = request.respond(response.with_header(Header::from_bytes("Content-Type", "text/html").unwrap()));
+                    let _ =
+                        request.respond(response.with_header(Header::from_bytes("Content-Type", "text/html").unwrap()));
                 }
             }
         });
