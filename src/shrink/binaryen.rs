@@ -1,0 +1,99 @@
+//! Runs wasm-opt: the linked one, or the user's.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::error::{Doing, Error, Result};
+use crate::{cache, ui};
+
+/// The version of the linked one. Older ones lack passes that are used here, and are reported to corrupt modules.
+const OLDEST: u32 = 116;
+const WHERE_TO_GET: &str = "install Binaryen 116 or later, and pass its program: --wasm-opt wasm-opt";
+
+pub enum Binaryen {
+    #[cfg(feature = "wasm-opt")]
+    Linked,
+    Program(PathBuf),
+}
+
+impl Binaryen {
+    pub fn find(program: Option<&Path>) -> Result<Self> {
+        match program {
+            Some(program) => which::which(program).map(Self::Program).map_err(|_| {
+                Error::build(format!("could not find the --wasm-opt program {}", ui::path(program))).help(WHERE_TO_GET)
+            }),
+            #[cfg(feature = "wasm-opt")]
+            None => Ok(Self::Linked),
+            #[cfg(not(feature = "wasm-opt"))]
+            None => Err(Error::build("this stickfight-build was installed without its own wasm-opt")
+                .help(format!("{WHERE_TO_GET}; or install the tool again with its default features"))),
+        }
+    }
+
+    pub fn is_linked(&self) -> bool {
+        !matches!(self, Self::Program(_))
+    }
+
+    /// Changes whenever the program may have. Fails for one that is too old.
+    pub fn identity(&self) -> Result<String> {
+        match self {
+            #[cfg(feature = "wasm-opt")]
+            Self::Linked => Ok("linked".to_owned()),
+            Self::Program(program) => {
+                let version = call(program, &["--version".as_ref()])?;
+                let number = version.split_whitespace().find_map(|word| word.parse::<u32>().ok());
+                if let Some(number) = number.filter(|number| *number < OLDEST) {
+                    let message = format!("{} is Binaryen {number}, which is too old", ui::path(program));
+                    return Err(Error::build(message).help(WHERE_TO_GET));
+                }
+                Ok(format!("{version} {:?}", cache::stamp(program)))
+            }
+        }
+    }
+
+    pub fn run(&self, module: &[u8], flags: &[&str]) -> Result<Vec<u8>> {
+        let folder = tempfile::tempdir().doing("make a folder in", &std::env::temp_dir())?;
+        let (input, output) = (folder.path().join("in.wasm"), folder.path().join("out.wasm"));
+        fs::write(&input, module).doing("write", &input)?;
+        let mut arguments = vec![input.as_os_str(), "-o".as_ref(), output.as_os_str()];
+        arguments.extend(flags.iter().map(OsStr::new));
+        match self {
+            #[cfg(feature = "wasm-opt")]
+            Self::Linked => linked(&arguments)?,
+            Self::Program(program) => drop(call(program, &arguments)?),
+        }
+        let module = fs::read(&output).map_err(|_| Error::build("wasm-opt wrote no module").help(WHERE_TO_GET))?;
+        super::features::validate(&module)
+            .map_err(|cause| Error::build(format!("wasm-opt wrote a module that is not valid: {cause}")))?;
+        Ok(module)
+    }
+}
+
+/// Runs the program, and returns what it printed.
+fn call(program: &Path, arguments: &[&OsStr]) -> Result<String> {
+    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output().doing("run", program)?;
+    if !output.status.success() {
+        let complaint: String = String::from_utf8_lossy(&output.stderr).trim().chars().take(1_000).collect();
+        let message = format!("the --wasm-opt program {} failed ({})\n{complaint}", ui::path(program), output.status);
+        return Err(Error::build(message.trim_end()).help(WHERE_TO_GET));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+#[cfg(feature = "wasm-opt")]
+fn linked(arguments: &[&OsStr]) -> Result<()> {
+    use std::sync::{Mutex, PoisonError};
+    use wasm_opt::integration;
+
+    // Binaryen has one pool of threads, which serves one caller at a time.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut command = integration::Command::new("wasm-opt");
+    command.args(arguments);
+    integration::run_from_command_args(command).map_err(|error| {
+        let error = anyhow::Error::from(error);
+        Error::build(format!("the linked wasm-opt failed ({})", error.root_cause()))
+    })
+}

@@ -1,0 +1,45 @@
+//! Minifies JS.
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
+use oxc_codegen::{Codegen, CodegenOptions};
+use oxc_minifier::{CompressOptions, MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
+use oxc_span::SourceType;
+
+use crate::error::{Error, Result};
+
+/// What becomes of the names that code can see, as the `name` of a function or a class.
+#[derive(Clone, Copy, Debug)]
+pub enum Names {
+    Shorten,
+    /// For code that is not known to do without them.
+    KeepVisible,
+}
+
+/// Minifies a classic script. Its top-level names are the page's globals, and stay.
+pub fn minify(script: &str, names: Names) -> Result<String> {
+    let allocator = Allocator::default();
+    let mut program = parse(&allocator, script)?;
+    let (compress, keep_names) = match names {
+        Names::Shorten => (CompressOptions::smallest(), MangleOptionsKeepNames::all_false()),
+        Names::KeepVisible => (CompressOptions::safest(), MangleOptionsKeepNames::all_true()),
+    };
+    let mangle = MangleOptions { keep_names, ..MangleOptions::default() };
+    let options = MinifierOptions { mangle: Some(mangle), compress: Some(compress) };
+    let minified = Minifier::new(options).minify(&allocator, &mut program);
+    let printer = Codegen::new()
+        .with_options(CodegenOptions::minify())
+        .with_scoping(minified.scoping)
+        .with_private_member_mappings(minified.class_private_mappings);
+    Ok(printer.build(&program).code.trim_end().to_owned())
+}
+
+pub fn parse<'a>(allocator: &'a Allocator, script: &'a str) -> Result<Program<'a>> {
+    let parsed = oxc_parser::Parser::new(allocator, script, SourceType::cjs()).parse();
+    let Some(error) = parsed.errors.first() else { return Ok(parsed.program) };
+    let offset = error.labels.iter().flatten().next().map_or(0, |label| label.offset());
+    let line = script.get(..offset).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+    let excerpt: String = script[offset.min(script.len()) - line.len()..].chars().take(100).collect();
+    let excerpt = excerpt.lines().next().unwrap_or_default().trim();
+    Err(Error::build(format!("the game's script is not valid JS: {error}, in `{excerpt}`")))
+}

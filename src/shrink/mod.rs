@@ -1,0 +1,101 @@
+//! Makes the module and its script smaller, and leaves what they do alone.
+
+mod binaryen;
+mod features;
+mod link;
+mod minify;
+mod sections;
+mod strip;
+mod table;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::bundle::{Bundle, Effort, Glue};
+use crate::error::{Error, Result};
+use crate::pack::{self, Method};
+use crate::plan::Plan;
+use crate::{cache, ui};
+
+use binaryen::Binaryen;
+use link::Link;
+pub use minify::{Names, minify};
+
+/// The wasm-opt passes to choose among, by packed size. The first alone is for quick builds and large modules.
+const RECIPES: [&[&str]; 2] = [&["-Oz"], &["-Oz", "--converge"]];
+/// A larger module takes too long to optimise several times over.
+const MOST_TO_COMPARE: usize = 1_000_000;
+
+pub struct Shrunk {
+    pub bundle: Bundle,
+    /// The module's size after walrus, before wasm-opt.
+    pub stripped_bytes: usize,
+    /// The symbol of each function that the module defines, in order; empty where it had none.
+    pub symbols: Vec<String>,
+}
+
+/// All of a plan that this stage depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Options<'a> {
+    pub glue: Glue,
+    pub method: Method,
+    pub effort: Effort,
+    pub wasm_opt: Option<&'a Path>,
+}
+
+pub fn shrink(bundle: Bundle, glue: Glue, plan: &Plan) -> Result<Shrunk> {
+    shrink_with(bundle, Options { glue, method: plan.pack, effort: plan.effort, wasm_opt: plan.wasm_opt.as_deref() })
+}
+
+pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
+    let binaryen = Binaryen::find(options.wasm_opt)?;
+    let settings = format!("{options:?} {}", binaryen.identity()?);
+    let value = cache::remember("shrink", &[&bundle.module, bundle.script.as_bytes(), settings.as_bytes()], || {
+        let link = Link::read(&bundle.script, options.glue)?;
+        let stripped = strip::strip(&bundle.module, &link)?;
+        let optimised = optimise(&stripped.module, &binaryen, options)?;
+        let symbols = stripped.symbols_of(&optimised).map_err(unreadable)?;
+        let module = sections::without_custom(&optimised).map_err(unreadable)?;
+
+        let imports: BTreeSet<_> = sections::import_names(&module).map_err(unreadable)?;
+        let names = if options.glue == Glue::Script { Names::KeepVisible } else { Names::Shorten };
+        let script = minify(&link.rewrite(&stripped.renamed, &imports), names)?;
+        let stripped_bytes = sections::without_custom(&stripped.module).map_err(unreadable)?.len();
+        let facts = serde_json::json!((stripped_bytes, symbols)).to_string();
+        Ok(cache::join(&[&module, script.as_bytes(), facts.as_bytes()]))
+    })?;
+
+    let [module, script, facts] = cache::split(&value);
+    let (stripped_bytes, symbols) = serde_json::from_slice(facts).expect("the facts were written above");
+    let script = String::from_utf8_lossy(script).into_owned();
+    Ok(Shrunk { bundle: Bundle { script, module: module.to_vec(), files: bundle.files }, stripped_bytes, symbols })
+}
+
+/// Runs each recipe, and keeps the module that packs smallest.
+fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<Vec<u8>> {
+    let features = features::flags(module);
+    let run = |recipe: &[&str]| binaryen.run(module, &[&features[..], &["--debuginfo"], recipe].concat());
+    let first = match run(RECIPES[0]) {
+        Err(error) if binaryen.is_linked() => {
+            let reason = error.message;
+            ui::warn(format!("{reason}; the module is left unoptimised, and a newer --wasm-opt may do better"));
+            return Ok(module.to_vec());
+        }
+        result => result?,
+    };
+    if options.effort == Effort::Quick || first.len() > MOST_TO_COMPARE {
+        return Ok(first);
+    }
+    let weigh = |module: Vec<u8>| {
+        Ok((pack::estimate(&sections::without_custom(&module).map_err(unreadable)?, options.method), module))
+    };
+    let mut best = weigh(first)?;
+    for recipe in &RECIPES[1..] {
+        best = best.min(weigh(run(recipe)?)?);
+    }
+    Ok(best.1)
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::build(format!("could not shrink the module: {cause:#}"))
+}

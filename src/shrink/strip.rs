@@ -1,0 +1,93 @@
+//! The walrus passes, which come before wasm-opt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use walrus::{Module, ModuleConfig};
+
+use super::link::Link;
+use super::{sections, table, unreadable};
+use crate::error::Result;
+
+pub struct Stripped {
+    /// Its one custom section gives each function a label, by which it is followed through wasm-opt.
+    pub module: Vec<u8>,
+    /// The new name of each import and export that has one.
+    pub renamed: BTreeMap<String, String>,
+    /// By label.
+    symbols: Vec<String>,
+}
+
+impl Stripped {
+    /// The symbol of each function that `optimised` defines.
+    pub fn symbols_of(&self, optimised: &[u8]) -> wasmparser::Result<Vec<&str>> {
+        // wasm-opt names a function that it makes after the one that it made it from.
+        let symbol = |name: &str| {
+            let label = name.split_once(LABEL)?.1.get(..LABEL_DIGITS)?;
+            self.symbols.get(label.parse::<usize>().ok()?).map(String::as_str)
+        };
+        Ok(sections::function_names(optimised)?.into_iter().map(|name| symbol(name).unwrap_or_default()).collect())
+    }
+}
+
+const LABEL: &str = "fn_";
+const LABEL_DIGITS: usize = 7;
+
+pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
+    let mut config = ModuleConfig::new();
+    config.generate_producers_section(false).generate_dwarf(false);
+    // The compiler's order keeps related functions together, which packs better than walrus's order by size.
+    config.function_order(|_, functions| functions.sort_by_key(|function| function.id()));
+    let mut module = config.parse(&sections::with_only_names(module).map_err(unreadable)?).map_err(unreadable)?;
+
+    let unused = module.exports.iter().filter(|export| !link.needs_export(&export.name));
+    for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
+        module.exports.delete(export);
+    }
+    table::drop_unreachable(&mut module);
+    table::lower_fill(&mut module);
+    walrus::passes::gc::run(&mut module);
+
+    let renamed = rename(&mut module, link);
+    let symbols = label(&mut module);
+    Ok(Stripped { module: module.emit_wasm(), renamed, symbols })
+}
+
+fn rename(module: &mut Module, link: &Link) -> BTreeMap<String, String> {
+    let imports = module.imports.iter().flat_map(|import| [import.module.clone(), import.name.clone()]);
+    let taken: BTreeSet<_> = imports.chain(module.exports.iter().map(|export| export.name.clone())).collect();
+    let mut fresh = (0..).map(short_name).filter(|name| !taken.contains(name));
+    let mut renamed = BTreeMap::new();
+    let mut shorten = |name: &mut String| {
+        let short = renamed.entry(name.clone()).or_insert_with(|| fresh.next().expect("names never run out"));
+        name.clone_from(short);
+    };
+    for import in module.imports.iter_mut() {
+        if link.may_rename_module(&import.module) {
+            shorten(&mut import.module);
+        }
+        if link.may_rename_import(&import.name) {
+            shorten(&mut import.name);
+        }
+    }
+    module.exports.iter_mut().filter(|it| link.may_rename_export(&it.name)).for_each(|it| shorten(&mut it.name));
+    renamed
+}
+
+/// a, b, … Z, aa, ab, …
+fn short_name(number: usize) -> String {
+    const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let mut name = (number / LETTERS.len()).checked_sub(1).map(short_name).unwrap_or_default();
+    name.push(LETTERS[number % LETTERS.len()].into());
+    name
+}
+
+/// Puts a label in place of each function's symbol, and returns the symbols. wasm-opt breaks ties by name, and a symbol
+/// holds a hash that can differ from one folder to the next.
+fn label(module: &mut Module) -> Vec<String> {
+    let mut symbols = Vec::new();
+    for function in module.funcs.iter_mut() {
+        let label = format!("{LABEL}{:0LABEL_DIGITS$}", symbols.len());
+        symbols.push(function.name.replace(label).unwrap_or_default());
+    }
+    symbols
+}

@@ -1,0 +1,80 @@
+//! The usual reasons for a large module, and what to do about each.
+
+use serde::Serialize;
+
+use super::parts::{CODE, Part};
+use super::symbol::UNNAMED;
+
+/// A culprit that takes less than this many thousandths of the page is not worth the reader's time.
+const LEAST_SHARE: usize = 5;
+
+struct Suspect {
+    name: &'static str,
+    /// Parts of its functions' names. A function counts for the first suspect that it fits.
+    marks: &'static [&'static str],
+    remedy: &'static str,
+}
+
+const SUSPECTS: [Suspect; 8] = [
+    Suspect {
+        name: "float formatting and parsing",
+        marks: &["core::fmt::float", "flt2dec", "dec2flt", "core::num::bignum"],
+        remedy: "round to an integer before `format!`, and parse integers",
+    },
+    Suspect {
+        name: "core::fmt",
+        marks: &["core::fmt", "alloc::fmt"],
+        remedy: "`format!`, `{:?}`, `unwrap` and `expect` bring it in; write digits yourself, and match on errors",
+    },
+    Suspect {
+        name: "panics",
+        marks: &["::panicking::", "rust_panic", "_index_len_fail", "slice_index_fail", "slice_error_fail"],
+        remedy: "use `get` and iterators in place of indexing; in a no_std game, trap in the panic handler",
+    },
+    Suspect {
+        name: "the allocator",
+        marks: &["dlmalloc", "__rust_alloc", "__rust_realloc", "__rdl_"],
+        remedy: "keep state in fixed arrays, or set a smaller #[global_allocator]",
+    },
+    Suspect {
+        name: "general maths",
+        marks: &["libm::", "compiler_builtins::math"],
+        remedy: "`sin`, `powf` and `%` on floats are exact and large; a short polynomial is enough for a game",
+    },
+    Suspect {
+        name: "sorting",
+        marks: &["core::slice::sort"],
+        remedy: "each use of `sort` is a copy of it; prefer `sort_unstable`, or an insertion sort for a short list",
+    },
+    Suspect {
+        name: "hash maps",
+        marks: &["hashbrown::", "core::hash::sip"],
+        remedy: "for a few keys, search an array or a Vec",
+    },
+    Suspect {
+        name: "code without names",
+        marks: &[UNNAMED],
+        remedy: "the module was stripped before it came here; build it without `strip` to see its functions",
+    },
+];
+
+#[derive(Debug, Serialize)]
+pub struct Culprit {
+    pub name: &'static str,
+    pub bytes: usize,
+    pub remedy: &'static str,
+}
+
+/// Largest first.
+pub fn find(page: &Part) -> Vec<Culprit> {
+    let mut culprits = SUSPECTS.map(|Suspect { name, remedy, .. }| Culprit { name, bytes: 0, remedy });
+    let crates = page.parts.iter().filter(|part| part.name == CODE).flat_map(|code| &code.parts);
+    for function in crates.flat_map(|krate| &krate.parts) {
+        let fits = |suspect: &Suspect| suspect.marks.iter().any(|mark| function.name.contains(mark));
+        if let Some(suspect) = SUSPECTS.iter().position(fits) {
+            culprits[suspect].bytes += function.bytes;
+        }
+    }
+    culprits.sort_by_key(|culprit| std::cmp::Reverse(culprit.bytes));
+    culprits.into_iter().filter(|culprit| culprit.bytes * 1_000 >= page.bytes * LEAST_SHARE).collect()
+}
