@@ -21,7 +21,7 @@ fn main() -> io::Result<()> {
             (Path::new("packaged").join(name), "manifest.toml")
         };
         collect(&folder.join(manifest), &format!("game/{name}/Cargo.toml"), &mut files)?;
-        for part in ["src", "runtime"] {
+        for part in ["src", "runtime", "examples"] {
             collect(&folder.join(part), &format!("game/{name}/{part}"), &mut files)?;
         }
     }

@@ -6,6 +6,7 @@ mod bind;
 mod build;
 mod built_in;
 mod bundle;
+mod cache;
 mod cli;
 mod compile;
 mod error;

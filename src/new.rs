@@ -62,7 +62,8 @@ fn files(name: &str, title: &str) -> Vec<(PathBuf, String)> {
     let starter = built_in::under("templates/starter").map(|(path, text)| {
         // Under their real names, git and cargo would act on these files in the tool's own checkout.
         let path = path.replacen("dot-", ".", 1).replacen("manifest.toml", "Cargo.toml", 1);
-        (PathBuf::from(path), text.replace("starter-game", name).replace("\"Starter title\"", &title))
+        let text = text.replace("tool-version", env!("CARGO_PKG_VERSION")).replace("starter-game", name);
+        (PathBuf::from(path), text.replace("\"Starter title\"", &title))
     });
     let kit = built_in::under("game/kit").map(|(path, text)| (Path::new("kit").join(path), text.to_owned()));
     starter.chain(kit).collect()

@@ -1,3 +1,9 @@
 //! Tests that run the real command in scratch folders, and its pages in a real browser.
 
+mod cargo;
+mod palettes;
+mod publish;
+mod serve;
+mod settings;
+mod starter;
 mod support;

@@ -1,12 +1,14 @@
 //! What the tests share: a scratch folder to run the tool in, a loopback server, and a browser.
 
 mod browser;
+mod crates;
 mod sandbox;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
+pub use crates::{game_source, manifest};
 pub use sandbox::{Run, Sandbox, checkout, kit_module};
 pub use server::Server;
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 /// A runtime that paints the page in the palette's `paper`, and shows that the module ran.
-const TINY_RUNTIME: &str = r#"
+pub const TINY_RUNTIME: &str = r#"
 const hostFunctions = { kit_report(number) { document.body.dataset.answer = number; } };
 const { colors } = JSON.parse(document.getElementById("palette").textContent);
 document.body.style.cssText = `background:${colors.paper};color:${colors.ink};font-size:60px`;

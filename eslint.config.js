@@ -1,0 +1,19 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target", "dist"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
+  {
+    // Tests and scripts run in Node, and hand functions to the browser.
+    files: ["*.js", "scripts/**", "tests/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  {
+    // These are classic scripts that share a scope. tsc sees them together, so it is the one to check their names.
+    files: ["game/kit/runtime/**", "templates/**"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];
