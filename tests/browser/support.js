@@ -68,13 +68,18 @@ export function launch(...flags) {
 function installFakeClock() {
   const PAINTING = ["fill", "stroke", "drawImage"];
   const canvas = CanvasRenderingContext2D.prototype;
+  const realRequest = window.requestAnimationFrame;
   let waiting = [];
   let now = 1000;
   let random = 1;
   Math.random = () => (random = (random * 48271) % 2147483647) / 2147483647;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   window.isAnimating = () => waiting.length > 0;
-  window.runFrames = (count, hz, paintAll) => {
+  window.useRealClock = () => {
+    window.requestAnimationFrame = realRequest;
+    for (const callback of waiting.splice(0)) requestAnimationFrame(callback);
+  };
+  window.runFrames = (count, hz, paintAll, paintNone) => {
     const real = PAINTING.map((name) => canvas[name]);
     // Only the screen goes unpainted: a cached layer is drawn once, and later frames need it.
     const skip = (name, index) =>
@@ -82,7 +87,7 @@ function installFakeClock() {
         if (!this.canvas.isConnected) real[index].apply(this, args);
       });
     for (let frame = 1; frame <= count; frame++) {
-      if (frame < count && !paintAll) PAINTING.forEach(skip);
+      if (paintNone || (frame < count && !paintAll)) PAINTING.forEach(skip);
       now += 1000 / hz;
       try {
         for (const callback of waiting.splice(0)) callback(now);

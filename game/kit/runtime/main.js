@@ -57,7 +57,7 @@ const resize = () => {
   viewWidth = width / viewScale;
   viewHeight = height / viewScale;
   viewRatio = density * viewScale;
-  makeLayer(Math.round(width * density) || 1, Math.round(height * density) || 1, canvas);
+  makeLayer(Math.round(width * density), Math.round(height * density), canvas);
   // Moving to another screen changes the ratio without a resize.
   matchMedia(`(resolution:${devicePixelRatio}x)`).onchange = resize;
 };

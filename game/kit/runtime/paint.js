@@ -24,8 +24,9 @@ const MOST_STYLES = 1000;
  * @param {HTMLCanvasElement} surface
  */
 const makeLayer = (width, height, surface = document.createElement("canvas")) => {
-  surface.width = width;
-  surface.height = height;
+  // An empty canvas cannot be copied.
+  surface.width = width || 1;
+  surface.height = height || 1;
   const layer = /** @type {CanvasRenderingContext2D} */ (surface.getContext("2d", { alpha: surface !== canvas }));
   layer.scale(1 / SUBPIXELS, 1 / SUBPIXELS);
   layer.lineCap = layer.lineJoin = "round";
@@ -121,7 +122,7 @@ const playCommands = (words, start, count) => {
         context.restore();
         break;
       case OP_BLUR:
-        context.shadowColor = cssColor(a);
+        context.shadowColor = /** @type {string} */ (styleOf(a));
         context.shadowBlur = b;
         context.shadowOffsetY = c;
         break;

@@ -7,6 +7,8 @@ use crate::{Color, Kit};
 
 /// Coordinates count sixteenths of a device pixel.
 pub(crate) const SUBPIXELS: f32 = 16.0;
+/// The texture's side in device pixels. It is small because the runtime keeps a copy in each colour.
+pub(crate) const TEXTURE_PIXELS: f32 = 128.0;
 const CAPACITY: usize = 8192;
 /// The runtime keeps a gradient for each of this many soft spots, in the slots after the materials' own.
 const SPOTS: usize = 128;
@@ -42,18 +44,23 @@ pub(crate) enum Op {
     Copy,
 }
 
-/// The canvases that the runtime keeps.
+/// One of the canvases that the runtime keeps.
 #[derive(Clone, Copy)]
-pub(crate) enum Layer {
-    Screen,
+pub(crate) struct Layer(pub i32);
+
+impl Layer {
+    pub const SCREEN: Self = Self(0);
     /// The mask that textured strokes show through.
-    Texture,
+    pub const TEXTURE: Self = Self(1);
     /// One repeat of the paper's grain or the felt's fibre.
-    Tile,
+    pub const TILE: Self = Self(2);
     /// The whole ruled page, or the whole fibre overlay.
-    Sheet,
-    /// The game's own scenery.
-    Still,
+    pub const SHEET: Self = Self(3);
+
+    /// The game's still, and after it the sprites.
+    pub fn kept(index: usize) -> Self {
+        Self(4 + index as i32)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +73,9 @@ pub(crate) struct Command {
 #[repr(C)]
 pub(crate) struct Canvas {
     length: usize,
+    tile_pitch: f32,
+    tile_border: f32,
+    fibres: Rng,
     spots_made: usize,
     /// The inverted paint of each soft spot, so that zero is none.
     spots: [i32; SPOTS],
@@ -75,6 +85,9 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub const NEW: Self = Self {
         length: 0,
+        tile_pitch: 0.0,
+        tile_border: 0.0,
+        fibres: Rng::new(0),
         spots_made: 0,
         spots: [0; SPOTS],
         commands: [Command { op: Op::Begin, operands: [0; 4] }; CAPACITY],
@@ -190,31 +203,44 @@ impl Kit {
 
     /// Clears a layer to a size in view pixels, and draws there from now on.
     pub(crate) fn target(&mut self, layer: Layer, size: Vec2) {
-        self.emit(Op::Target, layer as i32, self.pixels(size.x), self.pixels(size.y), 0);
+        self.emit(Op::Target, layer.0, self.pixels(size.x), self.pixels(size.y), 0);
     }
 
     pub(crate) fn target_screen(&mut self) {
-        self.target(Layer::Screen, Vec2::ZERO);
+        self.target(Layer::SCREEN, Vec2::ZERO);
     }
 
     /// Copies a layer to whole device pixels, which is both crisp and quick.
     pub(crate) fn copy(&mut self, layer: Layer, at: Vec2) {
-        self.emit(Op::Copy, layer as i32, self.pixels(at.x), self.pixels(at.y), 0);
+        self.emit(Op::Copy, layer.0, self.pixels(at.x), self.pixels(at.y), 0);
     }
 
-    /// Strews short curly fibres evenly over a square.
-    pub(crate) fn scatter(&mut self, side: f32, count: u32, length: f32, width: f32, color: Color, seed: u32) {
-        let mut rng = Rng::new(seed);
-        self.begin();
-        for _ in 0..count {
-            let mut at = vec2(rng.unit() * side + length, rng.unit() * side + length);
-            let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.8, 0.8));
-            for piece in 0..4 {
-                self.point(at, piece > 0);
-                at += Vec2::from_angle(heading) * (length / 3.0);
-                heading += curl;
-            }
+    /// Adds a short curly fibre to the path.
+    pub(crate) fn fibre(&mut self, mut at: Vec2, length: f32, rng: &mut Rng) {
+        let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.9, 0.9));
+        for piece in 0..4 {
+            self.point(at, piece > 0);
+            at += Vec2::from_angle(heading) * (length / 3.0);
+            heading += curl;
         }
+    }
+
+    /// Clears a layer to be a tile that repeats every `pitch` pixels. A border catches the fibres that stray over the
+    /// edge, except on the texture, which the runtime repeats as it is.
+    pub(crate) fn begin_tile(&mut self, layer: Layer, pitch: f32, border: f32) {
+        (self.canvas.tile_pitch, self.canvas.tile_border) = (pitch, border);
+        self.target(layer, vec2(pitch + 2.0 * border, pitch + 2.0 * border));
+    }
+
+    /// Strews fibres evenly over the tile, `density` of them to 100 square pixels.
+    pub(crate) fn scatter(&mut self, density: f32, length: f32, width: f32, color: Color) {
+        let Canvas { tile_pitch: side, tile_border: border, mut fibres, .. } = self.canvas;
+        self.begin();
+        for _ in 0..(side * side * density / 100.0) as u32 {
+            let at = vec2(fibres.unit() * side + border, fibres.unit() * side + border);
+            self.fibre(at, length, &mut fibres);
+        }
+        self.canvas.fibres = fibres;
         self.stroke_path(width, color);
     }
 
@@ -223,7 +249,7 @@ impl Kit {
     pub(crate) fn repeat_tile(&mut self, pitch: f32) {
         let mut at = vec2(-pitch, -pitch);
         while at.y < self.view().y + pitch {
-            self.copy(Layer::Tile, at);
+            self.copy(Layer::TILE, at);
             at.x += pitch;
             if at.x >= self.view().x + pitch {
                 at = vec2(-pitch, at.y + pitch);

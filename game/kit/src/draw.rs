@@ -4,6 +4,8 @@ use crate::canvas::Layer;
 use crate::math::{Vec2, vec2};
 use crate::{Color, Kit, Material, host};
 
+const SPRITES: usize = 31;
+
 /// Where and how drawing happens.
 pub(crate) struct Stage {
     /// Device pixels to a view pixel.
@@ -15,14 +17,14 @@ pub(crate) struct Stage {
     pub zoom: f32,
     pub flags: u32,
     pub felt: bool,
-    /// Whether drawing goes to the still layer, where time is no object.
+    /// Whether drawing goes to the still or a sprite, where time is no object.
     pub lavish: bool,
     /// What the cached layers were last drawn for.
     tile_ratio: f32,
     pub sheet_ready: bool,
     pub sheet_lit: bool,
-    still_ready: bool,
-    still_key: u32,
+    /// For the still and each sprite, a number made from its key and zoom, or 0.
+    kept: [u32; SPRITES + 1],
 }
 
 impl Stage {
@@ -38,8 +40,7 @@ impl Stage {
         tile_ratio: 0.0,
         sheet_ready: false,
         sheet_lit: false,
-        still_ready: false,
-        still_key: 0,
+        kept: [0; _],
     };
 
     /// A direction in the game's units, in view pixels.
@@ -100,14 +101,43 @@ impl Kit {
     /// Scenery that never moves. `draw` runs only when `key` or the view has changed, and other frames get a copy, so
     /// it may be as rich as you like; felt casts softer shadows in it. A game has one such layer.
     pub fn still(&mut self, key: u32, draw: impl FnOnce(&mut Self)) {
-        if !self.stage.still_ready || self.stage.still_key != key {
-            (self.stage.still_ready, self.stage.still_key, self.stage.lavish) = (true, key, true);
-            self.target(Layer::Still, self.view());
+        if self.begin_kept(0, key, self.view()) {
             draw(self);
-            self.target_screen();
-            self.stage.lavish = false;
+            self.end_kept();
         }
-        self.copy(Layer::Still, Vec2::ZERO);
+        self.copy(Layer::kept(0), Vec2::ZERO);
+    }
+
+    /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from (0, 0), in each direction.
+    ///
+    /// Each sprite needs a `slot` of its own, from 0 to 30. It is redrawn when its `key` or the zoom changes, so it
+    /// suits a camera that pans and not one that zooms. Sprites and the still do not nest.
+    pub fn sprite(&mut self, slot: u8, key: u32, reach: f32, draw: impl FnOnce(&mut Self)) {
+        let (index, origin, zoom) = (usize::from(slot) % SPRITES + 1, self.stage.origin, self.stage.zoom);
+        let half = vec2(reach, reach) * zoom;
+        if self.begin_kept(index, key.wrapping_add(zoom.to_bits().rotate_left(16)), half * 2.0) {
+            self.place(half, zoom);
+            draw(self);
+            self.end_kept();
+            self.place(origin, zoom);
+        }
+        self.copy(Layer::kept(index), origin - half);
+    }
+
+    /// Starts drawing to a kept layer, unless it already holds the picture for this key.
+    fn begin_kept(&mut self, index: usize, key: u32, size: Vec2) -> bool {
+        let mark = !key | 1 << 31;
+        let stale = core::mem::replace(&mut self.stage.kept[index % (SPRITES + 1)], mark) != mark;
+        if stale {
+            self.stage.lavish = true;
+            self.target(Layer::kept(index), size);
+        }
+        stale
+    }
+
+    fn end_kept(&mut self) {
+        self.stage.lavish = false;
+        self.target_screen();
     }
 
     /// The ground, from the height `y` down, between `left` and `right`: a hatched line, or a stitched slab of felt.
@@ -165,7 +195,7 @@ impl Kit {
     pub(crate) fn set_view(&mut self, view: Vec2, ratio: f32) {
         let stage = &mut self.stage;
         if stage.view != view || stage.ratio != ratio {
-            (stage.view, stage.ratio, stage.sheet_ready, stage.still_ready) = (view, ratio, false, false);
+            (stage.view, stage.ratio, stage.sheet_ready, stage.kept) = (view, ratio, false, [0; _]);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Stuffed and stitched wool.
 
-use crate::canvas::{Layer, Op};
-use crate::math::{Rng, Vec2, clamp, min, noise, vec2};
+use crate::canvas::{Layer, Op, TEXTURE_PIXELS};
+use crate::math::{Rng, Vec2, min, noise, vec2};
 use crate::{Color, Kit};
 
 const FIBRE_TILE: f32 = 200.0;
@@ -14,50 +14,78 @@ const VIGNETTE: i32 = 2;
 
 impl Kit {
     pub(crate) fn felt_solid(&mut self, color: Color) {
-        let (centre, size) = (self.outline.centre(), self.outline.size());
-        let (round, across, down) = (self.outline.round, self.outline.across, self.outline.down);
-        let girth = if round { min(across.length(), down.length()) } else { min(size.x, size.y) / 2.0 };
-        let lift = clamp(girth * 0.2, 0.8, 5.0);
-        if !color.is_unfaded() || girth < 3.0 {
-            self.trace(0.0);
-            return self.fill_path(color);
+        let (centre, size, round) = (self.outline.centre(), self.outline.size(), self.outline.round);
+        if !round {
+            self.outline.roughen();
+            (self.outline.across, self.outline.down) = (vec2(size.x * 0.6, 0.0), vec2(0.0, size.y * 0.6));
         }
+        let (across, down) = (self.outline.across, self.outline.down);
+        let girth = min(across.length(), down.length());
+        // How far the piece stands off what is behind it.
+        let lift = min(girth * 0.2 + 0.5, 5.5);
+        let plain = !color.is_unfaded() || girth < 2.5;
 
-        if self.stage.lavish {
-            let shadow = self.paint(Color::BLACK.alpha(0.4));
-            self.emit(Op::Blur, shadow, self.pixels(lift * 2.4), self.pixels(lift * 0.7), 0);
+        if plain {
+        } else if self.stage.lavish {
+            self.emit(
+                Op::Blur,
+                self.paint(const { Color::BLACK.alpha(0.5) }),
+                self.pixels(lift * 2.2),
+                self.pixels(lift * 0.7),
+                0,
+            );
         } else if round {
-            let grown = |axis: Vec2| axis * 1.1 + axis.unit() * (lift * 1.8);
-            self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), Color::BLACK.alpha(0.5));
+            let grown = |axis: Vec2| axis * 1.1 + axis.unit() * (lift * 1.5);
+            self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), const { Color::BLACK.alpha(0.6) });
         } else {
-            self.trace(lift * 0.6);
-            self.stroke_path(lift * 1.6, Color::BLACK.alpha(0.07));
-            self.fill_path(Color::BLACK.alpha(0.14));
+            self.trace(lift * 0.5);
+            self.stroke_path(lift * 2.0, const { Color::BLACK.alpha(0.08) });
         }
         self.trace(0.0);
         self.fill_path(color);
+        if plain {
+            return;
+        }
         if self.stage.lavish {
             self.emit(Op::Blur, 0, 0, 0, 0);
         }
         self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
-        if round {
-            self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.2), across * 1.25, down * 1.25);
-        }
         // Stray fibres hide the clean edge that the fill has left.
-        self.texture_path(lift + 2.0, color);
+        self.texture_path(lift * 0.4 + 1.8, color);
+        if round || self.stage.lavish {
+            self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.3, down * 1.3);
+        }
+        if self.stage.lavish {
+            self.fray(lift + 2.0, color);
+        }
+    }
+
+    /// Pulls single hairs out of the outline.
+    fn fray(&mut self, length: f32, color: Color) {
+        let mut rng = Rng::new(self.outline.seed);
+        self.begin();
+        for index in 1..self.outline.length {
+            let (from, to) = (self.outline.get(index - 1).at, self.outline.get(index).at);
+            for _ in 0..(min((to - from).length(), 99.0) * 0.9 + rng.unit()) as u32 {
+                // Most are short, and a few stand well out.
+                let (at, reach) = (from.lerp(to, rng.unit()), length * 0.12 / rng.range(0.07, 0.4));
+                self.fibre(at, reach, &mut rng);
+            }
+        }
+        self.stroke_path(0.5, color.alpha(0.55));
     }
 
     pub(crate) fn felt_stroke(&mut self, width: f32, color: Color) {
         if color.is_unfaded() {
-            self.trace(width * 0.3 + 0.4);
-            self.stroke_path(width * 1.25 + 0.5, Color::BLACK.alpha(0.2));
+            self.trace(width * 0.25 + 0.4);
+            self.stroke_path(width * 1.2 + 0.6, const { Color::BLACK.alpha(0.2) });
         }
         self.trace(0.0);
         self.stroke_path(width, color);
-        if color.is_unfaded() && width > 2.4 {
+        if color.is_unfaded() && width > 2.8 {
             // The twist of the yarn catches the light at even steps.
-            self.dash_path(width * 0.55, Color::WHITE.alpha(0.2), width * 1.5);
-            self.texture_path(width * 1.2 + 1.5, color);
+            self.texture_path(width + 1.8, color);
+            self.dash_path(width * 0.6, const { Color::WHITE.alpha(0.18) }, width * 1.5);
         }
     }
 
@@ -88,7 +116,7 @@ impl Kit {
     }
 
     pub(crate) fn felt_finish(&mut self) {
-        self.emit(Op::Copy, Layer::Sheet as i32, 0, 0, 1);
+        self.emit(Op::Copy, Layer::SHEET.0, 0, 0, 1);
     }
 
     pub(crate) fn felt_prepare(&mut self, new_tiles: bool) {
@@ -114,26 +142,27 @@ impl Kit {
 
     /// The stray fibres that stand out from an edge.
     fn draw_fuzz(&mut self) {
-        let side = 128.0 / self.stage.ratio;
-        self.target(Layer::Texture, vec2(side, side));
-        for seed in 0..3 {
-            self.scatter(side, (side * side / 26.0) as u32, 7.0, 0.6, Color::WHITE.alpha(0.5), seed);
+        self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / self.stage.ratio, 0.0);
+        for _ in 0..3 {
+            self.scatter(16.0, 4.0, 0.5, const { Color::WHITE.alpha(0.45) });
         }
     }
 
     fn draw_fibre(&mut self) {
-        self.target(Layer::Tile, vec2(FIBRE_TILE + 40.0, FIBRE_TILE + 40.0));
-        // Layers of dark and light by turns, so that the fibres cross over and under each other.
-        for seed in 0..16 {
-            let color = if seed % 2 == 0 { Color::BLACK } else { Color::WHITE };
-            self.scatter(FIBRE_TILE, 520, 4.0 + seed as f32 * 0.6, 0.7, color.alpha(0.3), seed);
+        self.begin_tile(Layer::TILE, FIBRE_TILE, 16.0);
+        // Layers of dark and light by turns, so that the fibres cross over and under each other: a dense short nap
+        // first, and a few long hairs last.
+        for layer in 1..11 {
+            let color = if layer % 2 == 0 { Color::WHITE } else { Color::BLACK };
+            let pair = ((layer + 1) / 2) as f32;
+            self.scatter(14.0 / (pair * pair), pair * 3.0, 0.55, color.alpha(0.3 + pair * 0.05));
         }
     }
 
     /// The fibre over the whole view, with the vignette above it, so that one copy a frame lays both.
     fn draw_overlay(&mut self) {
         let (view, mut rng) = (self.view(), Rng::new(1));
-        self.target(Layer::Sheet, view);
+        self.target(Layer::SHEET, view);
         self.repeat_tile(FIBRE_TILE);
         // Wool is never carded evenly, and the patches hide the tile's repeat.
         for patch in 0..(view.x * view.y / 1500.0) as u32 {

@@ -1,7 +1,7 @@
 //! The shape being drawn: runs of points in view pixels, which a material then traces as often as it likes.
 
-use crate::Kit;
-use crate::math::{PI, Vec2, max, min, sin, vec2};
+use crate::math::{PI, Rng, Vec2, max, min, sin, vec2};
+use crate::{Kit, Material};
 
 const CAPACITY: usize = 2048;
 /// A blob's outline turns by π/16 from point to point.
@@ -60,6 +60,23 @@ impl Outline {
         self.points[index % CAPACITY]
     }
 
+    /// Roughens long straight edges, as scissors leave them.
+    pub fn roughen(&mut self) {
+        let (count, mut rng) = (self.length, Rng::new(self.seed));
+        for index in 0..count {
+            let (from, to) = (self.get(index.saturating_sub(1)).at, self.get(index).at);
+            let cuts = min((to - from).length() / 40.0, 40.0) as u32 + 1;
+            for cut in 1..cuts {
+                self.push(
+                    from.lerp(to, cut as f32 / cuts as f32) + (to - from).unit().perp() * rng.range(-1.6, 1.6),
+                    true,
+                );
+            }
+            self.push(to, true);
+        }
+        self.drop_first(count);
+    }
+
     /// Continues the run with a curve that leans towards `control`.
     pub fn bend(&mut self, control: Vec2, to: Vec2) {
         let from = self.get(self.length.wrapping_sub(1)).at;
@@ -99,15 +116,24 @@ pub(crate) fn blob_radius(angle: f32, seed: f32) -> f32 {
     1.0 + 0.035 * sin(BLOB_LOBES * angle + seed) + 0.016 * sin(7.0 * angle + 2.0 * seed)
 }
 
+/// The same for a loop of the pen, at one of its steps.
+fn loop_radius(step: u32, seed: f32) -> f32 {
+    1.03 - 0.002 * step as f32 + 0.025 * sin(step as f32 * (PI / 8.0) + seed)
+}
+
 impl Kit {
     /// Makes the outline a blob whose halves are pulled `reach` apart along `axis`, each way.
     pub(crate) fn outline_blob(&mut self, centre: Vec2, axis: Vec2, radii: Vec2, reach: f32, seed: u32) {
         self.outline.clear(seed);
         let (centre, across, down) = (self.to_view(centre), self.stage.scaled(axis), self.stage.scaled(axis.perp()));
-        for step in 0..BLOB_STEPS + 1 {
-            let angle = step as f32 * (PI / 16.0);
-            let edge = Vec2::from_angle(angle) * blob_radius(angle, phase_of(seed));
-            let pull = if (8..24).contains(&step) { -reach } else { reach };
+        // A pen never closes a loop exactly: it runs on past the start, and a little inside it.
+        let by_pen = self.material() == Material::Pen;
+        let first = if by_pen { seed % BLOB_STEPS } else { 0 };
+        for step in 0..BLOB_STEPS + if by_pen { 4 } else { 1 } {
+            let angle = (first + step) as f32 * (PI / 16.0);
+            let radius = if by_pen { loop_radius(step, phase_of(seed)) } else { blob_radius(angle, phase_of(seed)) };
+            let edge = Vec2::from_angle(angle) * radius;
+            let pull = if (8..24).contains(&((first + step) % BLOB_STEPS)) { -reach } else { reach };
             self.outline.push(centre + across * (edge.x * radii.x + pull) + down * (edge.y * radii.y), true);
         }
         // An ellipse only holds the ends of a capsule if it is longer than the capsule.

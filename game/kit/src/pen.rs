@@ -1,6 +1,6 @@
 //! Ballpoint on ruled paper.
 
-use crate::canvas::Layer;
+use crate::canvas::{Layer, TEXTURE_PIXELS};
 use crate::math::{Rng, Vec2, clamp, cos, fract, max, min, noise, sin, vec2};
 use crate::outline::{Point, phase_of};
 use crate::{Color, Kit, STEPS_PER_POSE};
@@ -10,12 +10,12 @@ const JITTER_PIXELS: f32 = 1.5;
 const PIECE_PIXELS: f32 = 20.0;
 /// No line needs more pieces than this to cross the widest view.
 const MOST_PIECES: f32 = 255.0;
-/// How far the jitter's seed moves from piece to piece. This turns both of its sines by about 0.7 radians, so a line
-/// drifts as a hand does; a step of 1 would zigzag.
-const SEED_PER_PIECE: f32 = 0.13;
+/// How far the jitter's seed moves from piece to piece. This turns its sines by less than a radian, so a line drifts
+/// as a hand does; a step of 1 would zigzag.
+const SEED_PER_PIECE: f32 = 0.0085;
 /// The widest mark that a ballpoint makes. A wider line is several of these, side by side.
 const NIB_PIXELS: f32 = 2.0;
-const HATCH_PIXELS: f32 = 5.0;
+const HATCH_PIXELS: f32 = 4.2;
 
 const GRAIN_TILE: f32 = 256.0;
 const GRAIN_STRENGTH: f32 = 0.65;
@@ -47,7 +47,7 @@ impl Kit {
             let pieces = if joined { min((length - 0.01) / PIECE_PIXELS, MOST_PIECES) as u32 + 1 } else { 1 };
             for left in (0..pieces).rev() {
                 // An uneven pace keeps a long line from becoming a regular wave.
-                let pace = SEED_PER_PIECE * (1.0 + 0.07 * sin(seed * 5.0));
+                let pace = SEED_PER_PIECE * (1.0 + 0.6 * sin(seed * 37.0));
                 seed += if joined { pace * length / (PIECE_PIXELS * pieces as f32) } else { 0.37 };
                 let place = at - along * (left as f32 / pieces as f32);
                 self.point(place + side + jitter(seed, boil).0 * tremor, joined);
@@ -106,9 +106,10 @@ impl Kit {
         let reach = min(size.x + size.y, 4000.0) * 0.4;
         let pitch = clamp(reach * 0.12, 1.6, HATCH_PIXELS);
         self.begin();
-        let mut offset = -reach;
+        const FAR_AWAY: Vec2 = vec2(1e9, 0.0);
+        let (mut offset, mut pen) = (-reach, FAR_AWAY);
         while offset < reach {
-            offset += pitch * rng.range(0.7, 1.3);
+            offset += pitch * rng.range(0.55, 1.45);
             let normal = vec2(0.8, 0.6 + rng.range(-0.05, 0.05) * min(1.0, 30.0 / reach));
             // The line's crossings with the outline, in order along it, pair up into the stretches that lie inside.
             let (mut crossings, mut count) = ([Vec2::ZERO; 8], 0);
@@ -127,12 +128,21 @@ impl Kit {
                     count += 1;
                 }
             }
-            for (index, &crossing) in crossings.iter().enumerate().take(count) {
-                let short = normal.perp() * (pitch * rng.range(-0.2, 0.7));
-                self.point(if index % 2 == 0 { crossing + short } else { crossing - short }, index % 2 == 1);
+            // The pen runs on from one stretch to the next, there and back, unless the shape has parted in two.
+            let mut ends = crossings.iter().take(count);
+            while let (Some(&top), Some(&bottom)) = (ends.next(), ends.next()) {
+                let slack = normal.perp() * min(pitch, (bottom - top).length() * 0.2);
+                let (top, bottom) = (top + slack * rng.range(-0.2, 1.6), bottom - slack * rng.range(-0.2, 1.6));
+                let runs_on = count == 2 && (top - pen).length() < pitch * 5.0 + (bottom - top).length();
+                let bow = normal * -min((bottom - top).length() * 0.025, 3.0);
+                self.point(top, runs_on && rng.below(5) < 2);
+                self.point(top.lerp(bottom, 0.33) + bow, true);
+                self.point(top.lerp(bottom, 0.67) + bow, true);
+                self.point(bottom, true);
+                pen = if count == 2 { bottom } else { FAR_AWAY };
             }
         }
-        self.ink_path(0.95, color);
+        self.ink_path(0.85, color);
     }
 
     pub(crate) fn pen_shadow(&mut self, foot: Vec2, radius: f32) {
@@ -160,7 +170,7 @@ impl Kit {
 
     pub(crate) fn pen_backdrop(&mut self, scroll: Vec2) {
         // The sheet is one tile larger than the view, and the rules repeat with the tile.
-        self.copy(Layer::Sheet, vec2(fract(scroll.x / GRAIN_TILE), fract(scroll.y / GRAIN_TILE)) * -GRAIN_TILE);
+        self.copy(Layer::SHEET, vec2(fract(scroll.x / GRAIN_TILE), fract(scroll.y / GRAIN_TILE)) * -GRAIN_TILE);
         self.begin();
         self.point(vec2(MARGIN_X - scroll.x, 0.0), false);
         self.point(vec2(MARGIN_X - scroll.x, self.view().y), true);
@@ -181,29 +191,25 @@ impl Kit {
 
     /// Ink is thin in some places and thick in others, and misses the pits of the paper.
     fn draw_ink_texture(&mut self) {
-        let side = 128.0 / self.stage.ratio;
-        self.target(Layer::Texture, vec2(side, side));
+        self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / self.stage.ratio, 0.0);
         self.everywhere();
-        self.fill_path(Color::WHITE.alpha(0.5));
-        self.scatter(side, (side * side / 260.0) as u32, 9.0, 9.0, Color::WHITE.alpha(0.3), 1);
-        self.scatter(side, (side * side / 5.0) as u32, 1.5, 1.0, Color::WHITE.alpha(0.6), 2);
+        self.fill_path(Color::WHITE.alpha(0.62));
+        self.scatter(0.25, 12.0, 11.0, Color::WHITE.alpha(0.4));
+        self.scatter(40.0, 1.0, 0.7, Color::WHITE.alpha(0.5));
     }
 
     fn draw_grain(&mut self) {
-        self.target(Layer::Tile, vec2(GRAIN_TILE + 16.0, GRAIN_TILE + 16.0));
-        for (seed, (count, length, width, color)) in (0..).zip([
-            (5000, 1.0, 1.0, Color::SHADE.alpha(0.07)),
-            (3000, 2.0, 1.2, Color::WHITE.alpha(0.1)),
-            (700, 7.0, 0.6, Color::SHADE.alpha(0.07)),
-            (14, 4.0, 0.7, Color::SHADE.alpha(0.3)),
-        ]) {
-            self.scatter(GRAIN_TILE, count, length, width, color.alpha(GRAIN_STRENGTH), seed);
-        }
+        const PIT: Color = Color::SHADE.alpha(0.06 * GRAIN_STRENGTH);
+        self.begin_tile(Layer::TILE, GRAIN_TILE, 8.0);
+        self.scatter(14.0, 0.8, 0.9, PIT);
+        self.scatter(6.0, 1.5, 1.0, const { Color::WHITE.alpha(0.07 * GRAIN_STRENGTH) });
+        self.scatter(1.5, 7.0, 0.5, PIT);
+        self.scatter(0.012, 3.0, 0.6, const { Color::SHADE.alpha(0.25 * GRAIN_STRENGTH) });
     }
 
     fn draw_page(&mut self, lit: bool) {
         let size = self.view() + vec2(GRAIN_TILE, GRAIN_TILE);
-        self.target(Layer::Sheet, size);
+        self.target(Layer::SHEET, size);
         self.everywhere();
         self.fill_path(self.mix(Color::PAPER, Color::INK, if lit { 0.3 } else { 0.0 }));
         self.repeat_tile(GRAIN_TILE);

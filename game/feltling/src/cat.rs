@@ -1,0 +1,87 @@
+//! The cat, which faces right in its patterns.
+
+use stickfight_kit::Kit;
+use stickfight_kit::math::{Vec2, sin, vec2};
+
+use crate::pieces::{BALL_OF_WOOL, Cut::*, Felt::*, Piece, sew};
+use crate::{CAT, Feltling};
+
+const SITTING: &[Piece] = &[
+    (Ball, Own, [-4, -17, 17, 19, 2, 0]),
+    (Ball, Wool, [3, -16, 8, 12, 0, 0]),
+    (Ball, Own, [-12, -8, 11, 9, 0, 0]),
+    (Line, OwnDark, [-19, -24, -15, -25, -11, -22]),
+    (Ball, Wool, [-5, -2, 7, 4, 0, 0]),
+    (Ball, Wool, [9, -2, 6, 4, 0, 0]),
+];
+
+const LEAPING: &[Piece] = &[
+    (Roll, OwnDark, [-14, -16, -28, -7, 4, 0]),
+    (Ball, Own, [-6, -21, 22, 14, -3, 0]),
+    (Roll, Own, [-14, -14, -21, -2, 5, 0]),
+    (Ball, Wool, [-22, 0, 5, 4, 0, 0]),
+];
+
+const HEAD: &[Piece] = &[
+    (Yarn, Blue, [-9, -31, 4, -22, 16, -31]),
+    (Ball, Yellow, [5, -25, 3, 3, 0, 0]),
+    (Arch, Own, [-16, -47, -19, -86, 1, -57]),
+    (Arch, Own, [7, -57, 26, -86, 24, -47]),
+    (Arch, Pink, [-12, -53, -15, -74, -4, -57]),
+    (Arch, Pink, [12, -57, 22, -74, 20, -53]),
+    (Ball, Own, [4, -44, 22, 17, 0, 0]),
+    (Line, OwnDark, [0, -59, 1, -57, 1, -54]),
+    (Line, OwnDark, [5, -60, 5, -57, 5, -52]),
+    (Line, OwnDark, [10, -59, 9, -57, 9, -54]),
+    (Haze, Blush, [-9, -38, 7, 5, 0, 0]),
+    (Haze, Blush, [20, -38, 6, 5, 0, 0]),
+    (Ball, Wool, [6, -37, 8, 6, 0, 0]),
+    (Ball, Blush, [6, -41, 2, 2, 0, 0]),
+    (Line, Dark, [2, -37, 4, -34, 6, -38]),
+    (Line, Dark, [6, -38, 8, -34, 10, -37]),
+    (Line, Thread, [-13, -41, -19, -43, -25, -42]),
+    (Line, Thread, [-13, -38, -19, -38, -24, -35]),
+    (Line, Thread, [22, -41, 27, -43, 32, -42]),
+    (Line, Thread, [22, -38, 27, -38, 31, -35]),
+];
+
+const OPEN_EYES: &[Piece] = &[
+    (Ball, Dark, [-3, -45, 3, 4, 0, 0]),
+    (Ball, Dark, [15, -45, 3, 4, 0, 0]),
+    (Ball, Glint, [-4, -47, 1, 1, 0, 0]),
+    (Ball, Glint, [14, -47, 1, 1, 0, 0]),
+];
+
+const HAPPY_EYES: &[Piece] = &[(Line, Dark, [-7, -44, -3, -50, 1, -44]), (Line, Dark, [11, -44, 15, -50, 19, -44])];
+
+const SEED: u32 = 300;
+
+/// Draws the cat with its feet at `foot`.
+pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
+    let (leaping, beat) = (game.hops > 0, game.pose as f32);
+    kit.place(foot, zoom);
+    kit.shadow(Vec2::ZERO, 22.0);
+    let rise = if leaping { 8.0 + 10.0 * f32::from(game.hops % 2) } else { 0.0 };
+    kit.place(foot - vec2(0.0, rise * zoom), zoom);
+    kit.stretch(vec2(if game.facing_left { -1.0 } else { 1.0 }, 1.0 + 0.015 * sin(beat * 0.4)));
+
+    let bend = vec2(-29.0, if leaping { -30.0 } else { -14.0 });
+    let tip = bend + vec2(4.0 * sin(beat * 0.5) - 1.0, -17.0);
+    kit.limb(bend + vec2(12.0, 7.0), bend, 4.0, CAT, SEED);
+    kit.limb(bend, tip, 4.4, CAT, SEED);
+    kit.blob(tip, vec2(4.6, 5.0), crate::WOOL, SEED);
+    sew(kit, if leaping { LEAPING } else { SITTING }, CAT, SEED);
+    if leaping || game.patting > 0 {
+        let paw = if leaping { vec2(22.0, -12.0) } else { vec2(31.0, -20.0 - 9.0 * f32::from(game.patting % 2)) };
+        kit.limb(vec2(8.0, -22.0), paw, 4.4, CAT, SEED);
+        kit.blob(paw, vec2(5.0, 5.0), crate::WOOL, SEED);
+    }
+    sew(kit, HEAD, CAT, SEED);
+    let smiling = game.patting > 0 || game.delight > 0 || game.pose % 41 == 40;
+    sew(kit, if smiling { HAPPY_EYES } else { OPEN_EYES }, CAT, SEED);
+    if game.carrying {
+        // It balances the wool on its head, where the player cannot miss it.
+        kit.place(kit.to_view(vec2(4.0, -69.0)), zoom * 1.15);
+        sew(kit, BALL_OF_WOOL, CAT, SEED);
+    }
+}

@@ -1,0 +1,103 @@
+//! Turns taps, keys and gamepad buttons into errands for the cat.
+
+use stickfight_kit::math::{Vec2, max, vec2};
+use stickfight_kit::{Button, Key, Kit};
+
+use crate::layout::{Layout, SEAL_PLACE};
+use crate::{Errand, Feltling, scene};
+
+/// How far from a thing's middle a tap still means it, in the patterns' units.
+const PROP_REACH: f32 = 48.0;
+const SEAL_REACH: f32 = 90.0;
+const BUTTON_REACH: f32 = 24.0;
+
+#[derive(Clone, Copy)]
+enum Action {
+    Mute,
+    Share,
+    Restart,
+    /// Whatever helps most: fetch a thread, or hand it over.
+    Help,
+    /// Pat the nearest thing in a direction.
+    Go(i8, i8),
+}
+
+/// The first of them are the buttons on screen, from the right.
+const BINDINGS: [(Action, [Key; 3]); 8] = [
+    (Action::Mute, [Key::code("KeyM"), Key::code("KeyM"), Key::pad(0, Button::Select)]),
+    (Action::Share, [Key::code("KeyC"), Key::code("KeyC"), Key::pad(0, Button::North)]),
+    (Action::Restart, [Key::code("KeyN"), Key::code("KeyN"), Key::pad(0, Button::Start)]),
+    (Action::Help, [Key::SPACE, Key::ENTER, Key::pad(0, Button::South)]),
+    (Action::Go(-1, 0), [Key::LEFT, Key::code("KeyA"), Key::pad(0, Button::Left)]),
+    (Action::Go(1, 0), [Key::RIGHT, Key::code("KeyD"), Key::pad(0, Button::Right)]),
+    (Action::Go(0, -1), [Key::UP, Key::code("KeyW"), Key::pad(0, Button::Up)]),
+    (Action::Go(0, 1), [Key::DOWN, Key::code("KeyS"), Key::pad(0, Button::Down)]),
+];
+
+/// The place with the lowest cost, if any has a cost below `limit`.
+fn cheapest(mut limit: f32, cost: &dyn Fn(usize) -> f32) -> Option<usize> {
+    let mut best = None;
+    for place in 0..SEAL_PLACE + 1 {
+        if cost(place) < limit {
+            (limit, best) = (cost(place), Some(place));
+        }
+    }
+    best
+}
+
+impl Feltling {
+    /// How many buttons are on screen. Starting again is offered only at the end.
+    pub(crate) fn buttons(&self) -> usize {
+        2 + usize::from(self.is_finished())
+    }
+
+    /// What the cat should pat next: the seal, or the nearest loose thread.
+    pub(crate) fn most_helpful(&self, layout: &Layout) -> usize {
+        let distance = |place| (layout.foot(place) - layout.pixel(self.cat)).length();
+        let cost = |place| if self.is_loose(place) && !self.carrying { distance(place) } else { f32::MAX };
+        cheapest(f32::MAX, &cost).unwrap_or(SEAL_PLACE)
+    }
+
+    pub(crate) fn obey(&mut self, kit: &mut Kit) {
+        let (layout, mut tap) = (Layout::of(kit.view()), kit.tap());
+        for (index, (action, keys)) in BINDINGS.iter().enumerate() {
+            let on_button = |at: &mut Vec2| (*at - layout.button(index)).length() < BUTTON_REACH * layout.button_zoom();
+            let tapped = index < self.buttons() && tap.take_if(on_button).is_some();
+            if tapped || keys.iter().any(|&key| kit.pressed(key)) {
+                self.act(*action, &layout, kit);
+            }
+        }
+        if let Some(at) = tap {
+            let reach = |place| layout.zoom * if place == SEAL_PLACE { SEAL_REACH } else { PROP_REACH };
+            let place = cheapest(1.0, &|place| (layout.middle(place) - at).length() / reach(place));
+            let grass = layout.fraction(vec2(at.x, max(at.y, layout.horizon + 16.0 * layout.zoom)));
+            self.send(place.map_or(Errand::Stroll(grass), Errand::Pat), &layout);
+        }
+    }
+
+    fn act(&mut self, action: Action, layout: &Layout, kit: &mut Kit) {
+        match action {
+            Action::Mute => kit.set_muted(!kit.muted()),
+            Action::Share => kit.share_card(|kit| scene::draw_card(self, kit)),
+            Action::Restart if self.is_finished() => self.ask_to_restart(kit),
+            Action::Restart => {}
+            Action::Help => self.send(Errand::Pat(self.most_helpful(layout)), layout),
+            Action::Go(x, y) => {
+                let heading = vec2(x.into(), y.into());
+                let from = match self.errand {
+                    Errand::Pat(place) => layout.foot(place),
+                    Errand::Stroll(spot) => layout.pixel(spot),
+                };
+                // Straying from the line costs more than going along it, and nothing behind counts.
+                let cost = |place| {
+                    let way = layout.foot(place) - from;
+                    let (ahead, astray) = (way.dot(heading), way.cross(heading).abs());
+                    if ahead > astray * 0.5 { ahead + astray * 1.5 } else { f32::MAX }
+                };
+                if let Some(place) = cheapest(f32::MAX, &cost) {
+                    self.send(Errand::Pat(place), layout);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Sewing patterns: a figure is a table of pieces, listed back to front, with its foot at (0, 0).
+
+use stickfight_kit::math::vec2;
+use stickfight_kit::{Color, Kit};
+
+use crate::{CAT, LEAF, SAND, SEAL, WOOL};
+
+/// The felts and threads in the workbox.
+#[derive(Clone, Copy)]
+pub enum Felt {
+    /// The colour that the figure is drawn with.
+    Own,
+    OwnDark,
+    OwnPale,
+    Wool,
+    Thread,
+    Dark,
+    Glint,
+    Red,
+    Pink,
+    Blush,
+    Yellow,
+    Blue,
+    Leaf,
+    Moss,
+    Bark,
+    Sand,
+    Stone,
+    Ginger,
+    Plum,
+}
+
+/// Each felt after the figure's own, as two roles and how many sixteenths of it are the second.
+const BLENDS: [(Color, Color, u8); 16] = [
+    (WOOL, WOOL, 0),
+    (Color::STITCH, Color::STITCH, 0),
+    (Color::SHADE, Color::BLACK, 11),
+    (Color::WHITE, Color::WHITE, 0),
+    (Color::MARGIN, Color::MARGIN, 0),
+    (Color::RIVAL, WOOL, 8),
+    (Color::RIVAL, WOOL, 5),
+    (Color::ACCENT, Color::ACCENT, 0),
+    (Color::PLAYER, Color::RULE, 4),
+    (LEAF, LEAF, 0),
+    (Color::GROUND, Color::ACCENT, 5),
+    (Color::SHADE, CAT, 5),
+    (SAND, SAND, 0),
+    (SEAL, SAND, 4),
+    (CAT, CAT, 0),
+    (Color::RIVAL, Color::PLAYER, 8),
+];
+
+impl Felt {
+    pub fn color(self, kit: &Kit, own: Color) -> Color {
+        let (from, to, sixteenths) = match self {
+            Self::Own => (own, own, 0),
+            Self::OwnDark => (own, Color::SHADE, 6),
+            Self::OwnPale => (own, WOOL, 9),
+            _ => BLENDS[(self as usize - Self::Wool as usize) % BLENDS.len()],
+        };
+        kit.mix(from, to, f32::from(sixteenths) / 16.0)
+    }
+}
+
+/// How a piece is made, and what its six numbers mean.
+#[derive(Clone, Copy)]
+pub enum Cut {
+    /// A stuffed oval: its middle, its radii, and its turn in tenths of a radian.
+    Ball,
+    /// The same oval, stitched.
+    Ring,
+    /// A soft spot of colour: its middle and its radii.
+    Haze,
+    /// A sausage: its two ends, and its radius.
+    Roll,
+    /// An arch of felt: a start, the point that it leans towards, and an end.
+    Arch,
+    /// The same curve in thread.
+    Line,
+    /// The same curve in thick yarn.
+    Yarn,
+    /// The same curve, stitched.
+    Seam,
+}
+
+pub type Piece = (Cut, Felt, [i8; 6]);
+
+/// Draws a pattern, with `own` for its own colour.
+pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
+    for &(cut, felt, numbers) in pattern {
+        let point = |index: usize| vec2(numbers[index].into(), numbers[index + 1].into());
+        let (first, second, third, color) = (point(0), point(2), point(4), felt.color(kit, own));
+        seed += 1;
+        let shape = match cut {
+            Cut::Haze => {
+                kit.glow(first, second, color.alpha(0.8));
+                continue;
+            }
+            Cut::Ball | Cut::Ring => kit.oval(first, second, third.x * 0.1, seed),
+            Cut::Roll => kit.capsule(first, second, third.x, seed),
+            _ => kit.curve(&[first, second, third], seed),
+        };
+        match cut {
+            Cut::Ring | Cut::Seam => shape.stitch(1.1, color),
+            Cut::Line => shape.stroke(1.3, color),
+            Cut::Yarn => shape.stroke(2.8, color),
+            _ => shape.solid(color),
+        }
+    }
+}
+
+/// A ball of wool.
+pub const BALL_OF_WOOL: &[Piece] = &[
+    (Cut::Ball, Felt::Wool, [0, 0, 9, 9, 0, 0]),
+    (Cut::Line, Felt::Sand, [-7, -3, 1, -6, 7, 2]),
+    (Cut::Line, Felt::Sand, [-7, 2, -1, -1, 4, 6]),
+    (Cut::Line, Felt::Sand, [-2, -8, 4, -7, 7, -2]),
+];
+
+pub const HEART: &[Piece] =
+    &[(Cut::Roll, Felt::Own, [-3, -3, 0, 1, 4, 0]), (Cut::Roll, Felt::Own, [3, -3, 0, 1, 4, 0])];

@@ -1,0 +1,159 @@
+//! Puts the picture together, back to front, and the share card.
+
+use stickfight_kit::math::{Vec2, fract, noise, sin, vec2};
+use stickfight_kit::{Align, Color, Kit, Text};
+
+use crate::coat::Coat;
+use crate::layout::{Layout, PROPS, SEAL_PLACE};
+use crate::pieces::{BALL_OF_WOOL, Cut::*, Felt::*, HEART, Piece, sew};
+use crate::scenery::RAINBOW;
+use crate::{Errand, Feltling, SAND, WOOL, cat, props, scenery, seal};
+
+/// The arrow points the way until the seal has this many threads.
+const GUIDED_THREADS: u8 = 2;
+const BUTTON_SLOT: u8 = 16;
+
+const ARROW: &[Piece] = &[(Roll, Yellow, [0, -22, 0, -10, 4, 0]), (Arch, Yellow, [-12, -12, 0, 16, 12, -12])];
+
+/// What the seal is thinking of, around a ball of wool.
+const THOUGHT: &[Piece] =
+    &[(Ball, Own, [-27, 22, 3, 3, 0, 0]), (Ball, Own, [-19, 15, 5, 4, 0, 0]), (Ball, Own, [0, 0, 19, 16, 0, 0])];
+
+const BUTTON: &[Piece] = &[(Ball, Own, [0, 0, 19, 19, 0, 0]), (Ring, Thread, [0, 0, 15, 15, 0, 0])];
+
+/// A note, a camera and a ball of wool: sound, the share card and starting again.
+const BUTTON_FACES: [&[Piece]; 3] = [
+    &[(Ball, Wool, [-3, 5, 4, 3, -4, 0]), (Yarn, Wool, [0, 4, 0, 0, 0, -8]), (Yarn, Wool, [0, -8, 3, -4, 6, -4])],
+    &[(Yarn, Wool, [-2, -6, 0, -7, 2, -6]), (Roll, Wool, [-4, 1, 4, 1, 6, 0]), (Ball, Own, [0, 1, 3, 3, 0, 0])],
+    BALL_OF_WOOL,
+];
+const CROSSED_OUT: &[Piece] = &[(Yarn, Red, [-12, -12, 0, 0, 12, 12])];
+
+pub fn draw(game: &Feltling, kit: &mut Kit) {
+    let layout = Layout::of(kit.view());
+    let (zoom, seal_foot) = (layout.zoom, layout.foot(SEAL_PLACE));
+    kit.still(game.is_finished().into(), |kit| scenery::draw(kit, &layout, game.is_finished(), seal_foot, zoom));
+    draw_tally(game, kit, seal_foot, zoom);
+
+    // No two places overlap, so only the cat needs sorting: what stands behind it first, and then the rest.
+    let cat_foot = layout.pixel(game.cat);
+    for in_front in [false, true] {
+        for place in 0..PROPS + 1 {
+            let foot = layout.foot(place);
+            if (foot.y > cat_foot.y) != in_front {
+            } else if place == SEAL_PLACE {
+                draw_seal(game, kit, foot, zoom);
+            } else {
+                draw_prop(game, kit, place, foot, zoom);
+            }
+        }
+        if !in_front {
+            cat::draw(game, kit, cat_foot, zoom);
+        }
+    }
+
+    let helpful = game.most_helpful(&layout);
+    if game.threads < GUIDED_THREADS && (game.carrying || helpful != SEAL_PLACE) {
+        let height = if game.carrying { 68.0 } else { 40.0 } + 4.0 * sin(game.pose as f32 * 0.9);
+        kit.place(layout.middle(helpful) - vec2(0.0, height * zoom), zoom);
+        sew(kit, ARROW, WOOL, 0);
+    }
+    for (index, face) in BUTTON_FACES.iter().enumerate().take(game.buttons()) {
+        kit.place(layout.button(index), layout.button_zoom());
+        let crossed = index == 0 && kit.muted();
+        kit.sprite(BUTTON_SLOT + index as u8, crossed.into(), 30.0, |kit| {
+            for pattern in [BUTTON, face, if crossed { CROSSED_OUT } else { &[] }] {
+                sew(kit, pattern, Color::PLAYER, 0);
+            }
+        });
+    }
+}
+
+/// How many poses of a pat are left for this place.
+fn pat_left(game: &Feltling, place: usize) -> u8 {
+    if game.errand == Errand::Pat(place) { game.patting } else { 0 }
+}
+
+fn draw_prop(game: &Feltling, kit: &mut Kit, prop: usize, foot: Vec2, zoom: f32) {
+    let pat = pat_left(game, prop);
+    kit.place(foot - vec2(0.0, 34.0 * zoom), zoom);
+    kit.sprite(prop as u8, pat.into(), 56.0, |kit| {
+        kit.place(kit.to_view(vec2(0.0, 34.0)), zoom);
+        kit.shadow(Vec2::ZERO, 27.0);
+        // It squashes and springs back, less each time.
+        let squash = f32::from(pat) * if pat % 2 == 1 { 0.035 } else { -0.02 };
+        kit.stretch(vec2(1.0 + squash, 1.0 - squash));
+        props::draw(kit, prop);
+    });
+    if game.is_loose(prop) {
+        let sway = 3.0 * sin((game.pose + prop as u32 * 5) as f32 * 0.6);
+        kit.glow(vec2(25.0, -8.0), vec2(26.0, 26.0), Color::STITCH.alpha(0.4));
+        let bends = [(6, 10), (24, 8), (36, -6), (27, -18), (17, -9), (30, 0), (42, -14), (38, -28)];
+        let mut thread = [Vec2::ZERO; 8];
+        for (point, (x, y)) in thread.iter_mut().zip::<[(i8, i8); 8]>(bends) {
+            *point = vec2(f32::from(x) + sway * f32::from(10 - y) / 25.0, y.into());
+        }
+        kit.curve(&thread, 0).stroke(3.0, WOOL);
+    }
+}
+
+fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
+    let (coat, beat) = (Coat::of(game.threads), game.pose as f32);
+    let pleased = game.delight > 0 || pat_left(game, SEAL_PLACE) > 0;
+    // A bare seal shivers now and then, and a pleased one bounces.
+    let shiver = if coat.stage == 0 && game.pose % 36 < 8 { (game.pose % 2) as f32 * 1.6 } else { 0.0 };
+    let bounce = if pleased { 9.0 * sin(beat * 0.8).abs() } else { 0.8 * sin(beat * 0.25) };
+    kit.place(foot, zoom);
+    kit.shadow(vec2(16.0, 2.0), 76.0);
+    let middle = foot + (seal::MIDDLE + vec2(shiver, -bounce)) * zoom;
+    kit.place(middle + vec2(24.0 * zoom, 0.0), zoom);
+    kit.sprite(SEAL_PLACE as u8, game.threads.into(), 122.0, |kit| {
+        kit.place(kit.to_view(vec2(-24.0, 0.0)), zoom);
+        seal::draw_body(kit, &coat);
+    });
+    kit.place(middle, zoom);
+    seal::draw_expression(
+        kit,
+        &coat,
+        if coat.stage < 5 { pleased || game.pose % 47 == 46 } else { !pleased && game.pose % 47 > 40 },
+    );
+
+    if game.delight > 0 {
+        for heart in 0..u32::from(game.delight.min(40)) / 5 + 1 {
+            let age = fract(noise(heart) - f32::from(game.delight) / 16.0);
+            let way = vec2((noise(heart + 9) - 0.5) * 260.0 * (0.4 + age), -50.0 - 90.0 * age);
+            kit.place(middle + way * zoom, zoom * (0.7 + 3.0 * age * (1.0 - age)));
+            sew(kit, HEART, Color::RIVAL, heart);
+        }
+    } else if coat.stage == 0 {
+        kit.place(middle + vec2(76.0, -62.0) * zoom, zoom);
+        sew(kit, THOUGHT, Color::RULE, 0);
+        sew(kit, BALL_OF_WOOL, WOOL, 0);
+    }
+}
+
+/// A stitch in the sand for each thread of the next stage, sewn over in colour as the threads arrive.
+fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
+    let Coat { stage, given, cost, .. } = Coat::of(game.threads);
+    kit.place(seal_foot, zoom);
+    let (done, to_do) = (RAINBOW[stage % RAINBOW.len()].color(kit, WOOL), kit.mix(SAND, Color::SHADE, 0.3));
+    for thread in 0..cost {
+        let x = (f32::from(thread) - f32::from(cost - 1) / 2.0) * 220.0 / f32::from(cost + 8);
+        let at = vec2(x + 8.0, 29.0 - x * x / 800.0);
+        let (width, color) = if thread < given { (4.4, done) } else { (2.0, to_do) };
+        kit.line(at + vec2(1.0, -3.0), at + vec2(-1.0, 3.0), width, color, 0);
+    }
+}
+
+/// A portrait of the seal and the cat.
+pub fn draw_card(game: &Feltling, kit: &mut Kit) {
+    const ZOOM: f32 = 2.5;
+    let (layout, foot) = (Layout::of(kit.view()), vec2(620.0, 480.0));
+    kit.still(2, |kit| scenery::draw(kit, &layout, game.is_finished(), foot, ZOOM));
+    draw_prop(game, kit, 4, vec2(130.0, 440.0), ZOOM);
+    draw_prop(game, kit, 7, vec2(1080.0, 450.0), ZOOM);
+    draw_seal(game, kit, foot, ZOOM);
+    cat::draw(game, kit, vec2(360.0, 505.0), ZOOM);
+    kit.screen();
+    kit.text(Text::new("Threads: ").number(game.threads.into()), vec2(640.0, 548.0), 30.0, Color::INK, Align::Center);
+}
