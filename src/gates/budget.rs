@@ -1,0 +1,45 @@
+//! The gates on size.
+
+use super::Subject;
+use crate::report::{Failed, Gate, Report};
+use crate::ui;
+
+const LARGEST_PARTS_SHOWN: usize = 8;
+
+/// Every limit is inclusive.
+pub fn judge(report: &Report, subject: &Subject) -> Vec<Failed> {
+    let mut failed = Vec::new();
+    let limits = [
+        (Gate::Budget, "page", "--budget", report.bytes, report.budget),
+        (Gate::ZipBudget, "zip", "--zip-budget", report.zip_bytes, report.zip_budget),
+    ];
+    for (gate, what, flag, bytes, limit) in limits {
+        if let Some((bytes, limit)) = bytes.zip(limit).filter(|(bytes, limit)| bytes > limit) {
+            let (excess, bytes, limit) = (ui::bytes(bytes - limit), ui::bytes(bytes), ui::bytes(limit));
+            let message = format!("the {what} is {bytes}: {excess} over its budget of {limit}");
+            failed.push(Failed::new(gate, message, remedy(subject, flag)));
+        }
+    }
+    if let Some((growth, limit)) = report.growth.zip(report.max_growth)
+        && growth > 0
+        && growth.unsigned_abs() > limit
+    {
+        let (excess, growth, limit) = (ui::bytes(growth.unsigned_abs() - limit), ui::bytes(growth), ui::bytes(limit));
+        let message = format!("the page grew by {growth} since the baseline: {excess} more than the {limit} allowed");
+        failed.push(Failed::new(Gate::Growth, message, remedy(subject, "--max-growth")));
+    }
+    if let Some((first, largest_parts)) = failed.first_mut().zip(subject.largest_parts) {
+        first.message += "\nthe largest parts, in bytes:";
+        for (part, bytes) in largest_parts().iter().take(LARGEST_PARTS_SHOWN) {
+            first.message += &format!("\n{:>12}  {part}", ui::count(bytes));
+        }
+    }
+    failed
+}
+
+fn remedy(subject: &Subject, flag: &str) -> String {
+    match subject.largest_parts {
+        Some(_) => format!("see where the bytes go with `stickfight-build size`, or raise {flag}"),
+        None => format!("make the page smaller, or raise {flag}"),
+    }
+}

@@ -1,0 +1,186 @@
+//! The gates that a page must pass to be published: its size, its requests, and how it plays.
+
+mod args;
+mod budget;
+mod host;
+mod requests;
+mod zip;
+
+use std::path::{Path, PathBuf};
+
+pub use args::GateArgs;
+pub use host::Host;
+pub use requests::{Finding, find_requests};
+
+use crate::error::{Doing, Error, Failure, Result};
+use crate::report::{self, Baseline, Failed, Gate, Report, Stage};
+use crate::{files, ui};
+
+const LARGEST_PAGE: u64 = 256_000_000;
+
+/// A page to judge, and what is known of its making.
+pub struct Subject<'a> {
+    pub page: &'a [u8],
+    pub path: &'a Path,
+    /// Lines for the summary, such as the game and the palette.
+    pub facts: Vec<(&'static str, String)>,
+    /// The bytes after each stage.
+    pub stages: &'a [(&'static str, usize)],
+    /// The user's template and scripts, so that a finding can name the place in their file.
+    pub sources: &'a [(PathBuf, String)],
+    /// Called only for a page that is too large.
+    pub largest_parts: Option<&'a dyn Fn() -> Vec<(String, usize)>>,
+}
+
+/// What the gates found, and the files that they made on the way.
+pub struct Verdict {
+    report: Report,
+    zip: Option<Vec<u8>>,
+    screenshot: Option<Vec<u8>>,
+}
+
+impl Verdict {
+    pub fn failure(&self) -> Option<Failure> {
+        self.report.failure()
+    }
+}
+
+pub struct Gates {
+    args: GateArgs,
+    page_path: PathBuf,
+    baseline: Option<Baseline>,
+}
+
+impl Gates {
+    /// Checks the flags and reads the baseline, so that a mistake in them costs no build.
+    pub fn new(args: GateArgs, page_path: &Path) -> Result<Self> {
+        if args.max_growth.is_some() && args.baseline.is_none() {
+            return Err(Error::input("--max-growth has nothing to compare with")
+                .help("add --baseline FILE.json, the --report of an earlier run"));
+        }
+        let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
+        let gates = Self { args, page_path: page_path.to_owned(), baseline };
+        gates.refuse_clashing_files()?;
+        Ok(gates)
+    }
+
+    /// Runs every gate, whichever of them fail.
+    pub fn judge(&self, subject: &Subject) -> Result<Verdict> {
+        let (args, page) = (&self.args, subject.page);
+        let bytes = page.len() as u64;
+        if bytes > LARGEST_PAGE {
+            let (bytes, limit) = (ui::bytes(bytes), ui::bytes(LARGEST_PAGE));
+            return Err(Error::input(format!("the page is {bytes}, over the limit of {limit}")));
+        }
+        ui::step("Checking", format_args!("{} for requests", ui::path(subject.path)));
+        let mut requests = find_requests(page, &args.allow_host, subject.sources)?;
+        for finding in &mut requests {
+            finding.file.get_or_insert_with(|| ui::path(subject.path));
+        }
+        let zip = (args.zip || args.zip_budget.is_some()).then(|| {
+            ui::step("Zipping", ui::path(subject.path));
+            zip::archive(page).doing("zip", subject.path)
+        });
+        let zip = zip.transpose()?;
+
+        let mut report = Report {
+            bytes: Some(bytes),
+            zip_bytes: zip.as_ref().map(|zip| zip.len() as u64),
+            growth: self.baseline.as_ref().map(|baseline| (bytes as i64).saturating_sub_unsigned(baseline.bytes)),
+            facts: subject.facts.iter().map(|(name, value)| (*name, value.clone())).collect(),
+            stages: subject.stages.iter().map(|&(name, bytes)| Stage { name, bytes: bytes as u64 }).collect(),
+            requests,
+            ..self.blank_report()
+        };
+        report.failures = budget::judge(&report, subject);
+        if !report.requests.is_empty() {
+            let message = format!("the page is not self-contained: {}", requests::tally(report.requests.len()));
+            report.failures.push(Failed { gate: Gate::Requests, message, help: None });
+        }
+        let screenshot = None;
+        Ok(Verdict { report, zip, screenshot })
+    }
+
+    /// Tells the verdict and writes the files that were asked for. A page that passed is published by now.
+    pub fn conclude(&self, subject: &Subject, verdict: &Verdict) -> Result<()> {
+        let zip = self.zip_path().zip(verdict.zip.as_ref()).filter(|_| verdict.failure().is_none());
+        report::tell_failures(&verdict.report);
+        if let Some((path, zip)) = &zip {
+            files::publish(path, zip)?;
+        }
+        if let Some((path, picture)) = self.args.screenshot.as_ref().zip(verdict.screenshot.as_ref()) {
+            files::publish(path, picture)?;
+        }
+        self.write_reports(&verdict.report)?;
+        let is_build = !subject.stages.is_empty();
+        ui::result(report::closing_summary(&verdict.report, is_build, zip.as_ref().map(|(path, _)| path.as_path())));
+        Ok(())
+    }
+
+    /// Writes the reports of a run that ended before its verdict, so that an older report cannot stand for it.
+    pub fn report_error(&self, error: &Error) {
+        let report = Report { failures: vec![Failed::from(error)], ..self.blank_report() };
+        if let Err(error) = self.write_reports(&report) {
+            ui::warn(error);
+        }
+    }
+
+    fn blank_report(&self) -> Report {
+        Report {
+            page: ui::path(&self.page_path),
+            budget: self.args.budget,
+            zip_budget: self.args.zip_budget,
+            max_growth: self.args.max_growth,
+            baseline: self.baseline.clone(),
+            allowed_hosts: self.args.allow_host.iter().map(Host::to_string).collect(),
+            ..Report::default()
+        }
+    }
+
+    fn write_reports(&self, report: &Report) -> Result<()> {
+        let json = self.args.report.iter().try_for_each(|path| files::publish(path, report.json().as_bytes()));
+        let markdown = self.args.summary.iter().try_for_each(|path| files::publish(path, report.markdown().as_bytes()));
+        json.and(markdown)
+    }
+
+    fn zip_path(&self) -> Option<PathBuf> {
+        self.args.zip.then(|| self.page_path.with_extension("zip"))
+    }
+
+    /// A report over the baseline is refused too: a run that failed on growth would pass when it was run again.
+    fn refuse_clashing_files(&self) -> Result<()> {
+        let named = [
+            ("the page", Some(self.page_path.clone())),
+            ("the zip", self.zip_path()),
+            ("--baseline", self.args.baseline.clone()),
+            ("--report", self.args.report.clone()),
+            ("--summary", self.args.summary.clone()),
+            ("--screenshot", self.args.screenshot.clone()),
+        ];
+        let mut seen: Vec<(&str, PathBuf)> = Vec::new();
+        for (role, path) in named.into_iter().filter_map(|(role, path)| Some((role, path?))) {
+            if path.is_dir() {
+                let message = format!("{role} must be a file, and {} is a folder", ui::path(&path));
+                return Err(Error::input(message).help("add a file's name"));
+            }
+            let real = dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path.clone());
+            if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == real) {
+                let message = format!("{role} would overwrite {other}, {}", ui::path(&path));
+                return Err(Error::input(message).help("give each a file of its own"));
+            }
+            seen.push((role, real));
+        }
+        Ok(())
+    }
+}
+
+/// The `check` command: the gates alone, on anyone's page.
+pub fn check(path: &Path, args: GateArgs) -> Result<Option<Failure>> {
+    let gates = Gates::new(args, path)?;
+    let report_error = |error: &Error| gates.report_error(error);
+    let page = files::read("the page", path, LARGEST_PAGE).inspect_err(report_error)?;
+    let subject = Subject { page: &page, path, facts: Vec::new(), stages: &[], sources: &[], largest_parts: None };
+    let verdict = gates.judge(&subject).inspect_err(report_error)?;
+    gates.conclude(&subject, &verdict)?;
+    Ok(verdict.failure())
+}

@@ -1,0 +1,57 @@
+//! What the static check reports, and where.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// One way in which a page makes a request, or a part of it that could not be checked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// `None` for the page itself, until the caller names it.
+    pub file: Option<String>,
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The way in from that place, outermost first, such as "the packed script, 1:520".
+    pub within: Vec<String>,
+    /// The markup, rule or call, such as `<img src>` or `fetch()`.
+    pub what: String,
+    /// `None` where it is not known before the page runs.
+    pub url: Option<String>,
+    pub remedy: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", self.file.as_deref().unwrap_or("page"), self.line, self.column, self.what)?;
+        self.url.iter().try_for_each(|url| write!(f, " requests {url}"))?;
+        if !self.within.is_empty() {
+            write!(f, " (in {})", self.within.join("; in "))?;
+        }
+        write!(f, "\n  help: {}", self.remedy)
+    }
+}
+
+/// Turns rising byte offsets into lines and columns, in one pass over the text.
+pub struct Cursor<'a> {
+    rest: std::str::CharIndices<'a>,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text.char_indices(), line: 1, column: 1 }
+    }
+
+    pub fn advance_to(&mut self, offset: usize) -> (usize, usize) {
+        while self.rest.offset() < offset {
+            match self.rest.next() {
+                Some((_, '\n')) => (self.line, self.column) = (self.line + 1, 1),
+                Some(_) => self.column += 1,
+                None => break,
+            }
+        }
+        (self.line, self.column)
+    }
+}

@@ -1,0 +1,445 @@
+//! The calls, assignments and imports through which a script makes a request.
+
+use std::collections::{BTreeMap, HashSet};
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{
+    Argument, AssignmentExpression, AssignmentTarget, AssignmentTargetProperty, BindingPatternKind, Expression,
+    IdentifierReference, LogicalOperator,
+};
+use oxc_semantic::{AstNode, Semantic, SymbolId};
+use oxc_span::GetSpan;
+
+use super::Goal;
+use super::values::{Thing, Values, argument, property};
+use crate::gates::requests::Scanned;
+use crate::gates::requests::address::Use;
+use crate::gates::requests::html::Syntax;
+use crate::gates::requests::markup::{Meaning, meaning};
+use crate::gates::requests::scan::{Excuse, HOLE, Scan};
+
+/// The browser's functions that take a URL first.
+fn url_function(path: &str) -> Option<Use> {
+    Some(match path {
+        "fetch" => Use::Fetch,
+        "WebSocket" | "WebSocketStream" | "WebTransport" | "EventSource" | "fetchLater" | "navigator.sendBeacon" => {
+            Use::Connection
+        }
+        "Worker" | "SharedWorker" | "navigator.serviceWorker.register" => Use::Worker,
+        "importScripts" => Use::Import,
+        "open" | "location.assign" | "location.replace" | "navigation.navigate" => Use::Navigation,
+        "Audio" => Use::Media,
+        _ => return None,
+    })
+}
+
+/// The browser's functions that reach the network with no URL that could be allowed, and that no policy stops.
+fn always_connects(path: &str) -> bool {
+    matches!(path, "RTCPeerConnection" | "webkitRTCPeerConnection" | "PaymentRequest" | "PresentationRequest")
+}
+
+pub fn is_watched(path: &str) -> bool {
+    url_function(path).is_some() || always_connects(path) || matches!(path, "XMLHttpRequest" | "location")
+}
+
+struct Search<'x, 'h, 's, 'a> {
+    scan: &'x mut Scan<'h>,
+    semantic: &'s Semantic<'a>,
+    values: Values<'s, 'a>,
+    /// The `XMLHttpRequest`s that are made, and those whose `open` was judged.
+    requests: Vec<u32>,
+    opened: HashSet<u32>,
+    /// The links that are given an address, and those that the script clicks.
+    links: BTreeMap<u32, &'a Expression<'a>>,
+    clicked: HashSet<u32>,
+}
+
+pub fn search<'a>(scan: &mut Scan, semantic: &Semantic<'a>, goal: Goal) -> Scanned {
+    let is_global = goal != Goal::Handler && semantic.source_type().is_script();
+    let values = Values::new(semantic, scan.document.globals.clone(), is_global);
+    let (requests, opened, links, clicked) = Default::default();
+    let mut search = Search { scan, semantic, values, requests, opened, links, clicked };
+    semantic.nodes().iter().try_for_each(|node| search.node(node))?;
+
+    for site in search.requests.iter().filter(|site| !search.opened.contains(site)) {
+        search.scan.unknown_address(*site as usize, "XMLHttpRequest", Use::Fetch);
+    }
+    for (site, address) in std::mem::take(&mut search.links) {
+        if search.clicked.contains(&site) {
+            search.value("a link that the script clicks", address, Meaning::Url(Use::Notice))?;
+        }
+    }
+    if is_global {
+        // Only the names that matter are kept, so that a page of many scripts stays quick.
+        let scoping = semantic.scoping();
+        for (name, &symbol) in scoping.get_bindings(scoping.root_scope_id()) {
+            let matters = is_watched(name) || property(Some(Thing::Window), name) == Some(Thing::Window);
+            if matters && matches!(search.values.variable(symbol), None | Some(Thing::Own)) {
+                search.scan.document.globals.insert((*name).to_owned());
+            }
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Search<'_, '_, '_, 'a> {
+    fn node(&mut self, node: &AstNode<'a>) -> Scanned {
+        let at = node.span().start as usize;
+        let mut import = |source: &str| self.scan.address(at, "import", source, Use::Import);
+        match node.kind() {
+            AstKind::ImportDeclaration(declaration) => import(&declaration.source.value)?,
+            AstKind::ExportAllDeclaration(declaration) => import(&declaration.source.value)?,
+            AstKind::ExportNamedDeclaration(declaration) => {
+                declaration.source.iter().try_for_each(|source| import(&source.value))?;
+            }
+            AstKind::ImportExpression(import) => self.url(at, "import()", &import.source, Use::Import)?,
+            AstKind::CallExpression(call) => self.call(at, &call.callee, &call.arguments)?,
+            AstKind::NewExpression(new) => self.call(at, &new.callee, &new.arguments)?,
+            AstKind::AssignmentExpression(assignment) => self.assignment(assignment)?,
+            AstKind::StringLiteral(literal) => self.scan.possible_module(at, &literal.value),
+            AstKind::TemplateLiteral(template) => {
+                template.single_quasi().iter().for_each(|text| self.scan.possible_module(at, text));
+            }
+            AstKind::IdentifierReference(name) if self.is_read(name) => self.mention(node, self.values.named(name)),
+            AstKind::StaticMemberExpression(member) => {
+                self.mention(node, property(self.values.thing(&member.object), &member.property.name));
+            }
+            AstKind::ComputedMemberExpression(member) => {
+                let name = member.static_property_name();
+                self.mention(node, name.and_then(|name| property(self.values.thing(&member.object), &name)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_read(&self, name: &IdentifierReference) -> bool {
+        self.semantic.scoping().get_reference(name.reference_id()).is_read()
+    }
+
+    /// A network function that is handed to other code may be called with anything.
+    fn mention(&mut self, node: &AstNode<'a>, thing: Option<Thing>) {
+        if let Some(Thing::Global(path)) = thing
+            && is_watched(&path)
+            && self.escapes(node)
+        {
+            self.handed_on(node.span().start as usize, &path);
+        }
+    }
+
+    fn handed_on(&mut self, at: usize, path: &str) {
+        let usage = match url_function(path) {
+            Some(Use::Media) => return,
+            Some(usage) => usage,
+            None if path == "XMLHttpRequest" => Use::Fetch,
+            None if always_connects(path) => Use::Notice,
+            None => return,
+        };
+        self.scan.unknown_address(at, &format!("{path}, handed on to other code"), usage);
+    }
+
+    /// Whether a value goes anywhere but into a call, a test, or a variable whose uses are seen.
+    fn escapes(&self, node: &AstNode<'a>) -> bool {
+        let is_used = |symbol: SymbolId| self.semantic.symbol_references(symbol).any(|reference| reference.is_read());
+        let mut span = node.span();
+        let mut is_bound = false;
+        for parent in self.semantic.nodes().ancestor_kinds(node.id()) {
+            match parent {
+                AstKind::CallExpression(call) if is_bound && call.callee.span() == span => is_bound = false,
+                AstKind::CallExpression(call) => return call.callee.span() != span,
+                AstKind::NewExpression(new) => return new.callee.span() != span,
+                AstKind::StaticMemberExpression(member) => match member.property.name.as_str() {
+                    "bind" => is_bound = true,
+                    name => return name == "apply",
+                },
+                AstKind::LogicalExpression(both)
+                    if both.operator == LogicalOperator::And && both.left.span() == span =>
+                {
+                    return false;
+                }
+                AstKind::ConditionalExpression(choice) if choice.test.span() == span => return false,
+                AstKind::LogicalExpression(_)
+                | AstKind::ConditionalExpression(_)
+                | AstKind::SequenceExpression(_)
+                | AstKind::ChainExpression(_) => {}
+                AstKind::VariableDeclarator(declarator) => {
+                    return matches!(&declarator.id.kind, BindingPatternKind::BindingIdentifier(name) if !is_used(name.symbol_id()));
+                }
+                AstKind::AssignmentExpression(assignment) => match &assignment.left {
+                    left if left.span() == span => return false,
+                    AssignmentTarget::AssignmentTargetIdentifier(name)
+                        if self.values.symbol(name).is_some_and(is_used) => {}
+                    _ => return true,
+                },
+                AstKind::UnaryExpression(_)
+                | AstKind::BinaryExpression(_)
+                | AstKind::IfStatement(_)
+                | AstKind::WhileStatement(_)
+                | AstKind::ExpressionStatement(_) => {
+                    return matches!(parent, AstKind::ExpressionStatement(_)) && self.is_arrow_result(node, span);
+                }
+                _ => return true,
+            }
+            span = parent.span();
+        }
+        true
+    }
+
+    /// The body of `() => fetch` is held as a statement, though its value is returned.
+    fn is_arrow_result(&self, node: &AstNode<'a>, span: oxc_span::Span) -> bool {
+        let mut ancestors = self.semantic.nodes().ancestor_kinds(node.id());
+        let arrow = ancestors.find_map(|kind| kind.as_arrow_function_expression());
+        arrow.and_then(|arrow| arrow.get_expression()).is_some_and(|body| body.span() == span)
+    }
+
+    fn call(&mut self, at: usize, callee: &'a Expression<'a>, arguments: &'a [Argument<'a>]) -> Scanned {
+        if let Some(Thing::Global(path)) = self.values.thing(callee) {
+            match path.strip_suffix(".call") {
+                Some(path) => self.global_call(at, path, arguments.get(1..).unwrap_or_default())?,
+                None => self.global_call(at, &path, arguments)?,
+            }
+        }
+        match callee.as_member_expression().and_then(|member| Some((member.object(), member.static_property_name()?))) {
+            Some((object, method)) => self.method_call(at, object, method, arguments),
+            None => Ok(()),
+        }
+    }
+
+    fn global_call(&mut self, at: usize, path: &str, arguments: &'a [Argument<'a>]) -> Scanned {
+        if let Some(usage) = url_function(path) {
+            let what = format!("{path}()");
+            for given in arguments.iter().take(if path == "importScripts" { usize::MAX } else { 1 }) {
+                match given.as_expression() {
+                    Some(url) => self.url(at, &what, url, usage)?,
+                    None => self.scan.address(at, &what, &HOLE.to_string(), usage)?,
+                }
+            }
+            return Ok(());
+        }
+        match (path, argument(arguments, 0), argument(arguments, 1)) {
+            _ if always_connects(path) => self.scan.report(at, path, None, "remove it", Excuse::None),
+            ("XMLHttpRequest", ..) => self.requests.push(at as u32),
+            ("eval" | "setTimeout" | "setInterval", Some(code), _) => self.value(path, code, Meaning::Handler)?,
+            ("Function", ..) => {
+                let body = arguments.last().and_then(Argument::as_expression);
+                body.iter().try_for_each(|body| self.value(path, body, Meaning::Handler))?;
+            }
+            ("FontFace", _, Some(source)) => self.value(path, source, Meaning::Css)?,
+            ("document.write" | "document.writeln", Some(markup), _) => self.markup(path, markup)?,
+            ("Object.assign", Some(target), Some(Expression::ObjectExpression(fields))) => {
+                for field in fields.properties.iter().filter_map(|field| field.as_property()) {
+                    field.key.static_name().iter().try_for_each(|name| self.set(target, name, &field.value))?;
+                }
+            }
+            ("Notification", _, Some(Expression::ObjectExpression(fields))) => {
+                for field in fields.properties.iter().filter_map(|field| field.as_property()) {
+                    if ["icon", "image", "badge"].iter().any(|name| field.key.is_specific_static_name(name)) {
+                        self.value("a notification's picture", &field.value, Meaning::Url(Use::Media))?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn method_call(
+        &mut self,
+        at: usize,
+        object: &'a Expression<'a>,
+        method: &str,
+        arguments: &'a [Argument<'a>],
+    ) -> Scanned {
+        match (method, argument(arguments, 0), argument(arguments, 1)) {
+            ("open", Some(verb), Some(url)) => {
+                let is_verb =
+                    |verb: &String| ["GET", "POST", "PUT", "HEAD", "DELETE", "PATCH"].contains(&&*verb.to_uppercase());
+                match self.values.thing(object) {
+                    Some(Thing::Request { site }) => drop(self.opened.insert(site)),
+                    None if self.values.texts(verb).iter().any(is_verb) => {}
+                    _ => return Ok(()),
+                }
+                self.url(at, "XMLHttpRequest.open()", url, Use::Fetch)
+            }
+            ("click", ..) => {
+                if let Some(Thing::Element { site, .. }) = self.values.thing(object) {
+                    self.clicked.insert(site);
+                }
+                Ok(())
+            }
+            ("addModule", Some(url), _) if is_worklet(self.values.origin(object)) => {
+                self.url(at, "a worklet's addModule()", url, Use::Worker)
+            }
+            ("setAttribute", Some(name), Some(value)) => self.set_attribute(object, name, value),
+            ("setAttributeNS", _, Some(name)) => {
+                argument(arguments, 2).iter().try_for_each(|value| self.set_attribute(object, name, value))
+            }
+            ("insertAdjacentHTML", _, Some(markup))
+            | ("createContextualFragment" | "setHTMLUnsafe", Some(markup), _) => self.markup(method, markup),
+            ("setProperty", _, Some(css)) | ("insertRule" | "replaceSync", Some(css), _) => {
+                self.value(method, css, Meaning::Css)
+            }
+            ("append", Some(css), _) if self.tag(object).as_deref() == Some("style") => {
+                self.value(method, css, Meaning::Css)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn assignment(&mut self, assignment: &'a AssignmentExpression<'a>) -> Scanned {
+        let (at, value) = (assignment.span.start as usize, &assignment.right);
+        let target = match &assignment.left {
+            AssignmentTarget::AssignmentTargetIdentifier(name) if self.values.symbol(name).is_none() => {
+                self.values.named(name)
+            }
+            AssignmentTarget::ObjectAssignmentTarget(pattern) => {
+                for taken in &pattern.properties {
+                    let key = match taken {
+                        AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
+                            Some(short.binding.name.as_str().into())
+                        }
+                        AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => long.name.static_name(),
+                    };
+                    if let Some(Thing::Global(path)) = key.and_then(|key| property(self.values.thing(value), &key)) {
+                        self.handed_on(at, &path);
+                    }
+                }
+                None
+            }
+            left => {
+                let Some(member) = left.as_member_expression() else { return Ok(()) };
+                let Some(name) = member.static_property_name() else { return Ok(()) };
+                self.set(member.object(), name, value)?;
+                property(self.values.thing(member.object()), name)
+            }
+        };
+        let Some(Thing::Global(path)) = target else { return Ok(()) };
+        match path.as_str() {
+            "fetch" => self.scan.document.replaces_fetch = true,
+            "location" | "location.href" | "location.pathname" | "location.host" | "location.hostname" => {
+                self.url(at, &format!("setting {path}"), value, Use::Navigation)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tag(&self, element: &'a Expression<'a>) -> Option<String> {
+        match self.values.thing(element)? {
+            Thing::Element { tag, .. } => Some(tag),
+            _ => None,
+        }
+    }
+
+    /// `object.name = value`.
+    fn set(&mut self, object: &'a Expression<'a>, name: &str, value: &'a Expression<'a>) -> Scanned {
+        let what = format!("setting .{name}");
+        let owner = self.values.origin(object).as_member_expression();
+        let owner_name = owner.and_then(|owner| owner.static_property_name());
+        match (name, self.tag(object).as_deref()) {
+            _ if self.values.thing(object) == Some(Thing::Own) => Ok(()),
+            _ if owner_name == Some("style") => self.value(&what, value, Meaning::Css),
+            ("baseVal", _) if owner_name == Some("href") => self.value(&what, value, Meaning::Url(Use::Reference)),
+            ("textContent" | "innerText" | "innerHTML", Some("style")) => self.value(&what, value, Meaning::Css),
+            ("textContent" | "innerText" | "innerHTML" | "text", Some("script")) => {
+                self.value(&what, value, Meaning::Handler)
+            }
+            ("innerHTML" | "outerHTML", _) => self.markup(&what, value),
+            // A string given to `onclick` is not run, and the `fill` of an unknown object is not SVG's.
+            _ if name != "style" && matches!(meaning("", name), Some(Meaning::Handler | Meaning::Css)) => Ok(()),
+            _ => self.reflect(&what, object, &name.to_ascii_lowercase(), value, false),
+        }
+    }
+
+    fn set_attribute(
+        &mut self,
+        element: &'a Expression<'a>,
+        name: &'a Expression<'a>,
+        value: &'a Expression<'a>,
+    ) -> Scanned {
+        self.values.texts(name).iter().try_for_each(|name| {
+            self.reflect(&format!("setting the {name} attribute"), element, &name.to_ascii_lowercase(), value, true)
+        })
+    }
+
+    /// Judges an attribute that a script sets, on what may or may not be an element.
+    fn reflect(
+        &mut self,
+        what: &str,
+        object: &'a Expression<'a>,
+        name: &str,
+        value: &'a Expression<'a>,
+        is_element: bool,
+    ) -> Scanned {
+        let (tag, site) = match self.values.thing(object) {
+            Some(Thing::Element { tag, site }) => (Some(tag), site),
+            _ => (is_element.then(String::new), 0),
+        };
+        let meaning = match (tag.as_deref(), name) {
+            (Some("link"), "href") => Some(Meaning::Url(Use::Style)),
+            (Some("input"), "src") => Some(Meaning::Url(Use::Media)),
+            (Some("a" | ""), "href") => {
+                self.links.insert(site, value);
+                Some(Meaning::Link)
+            }
+            (Some(""), _) => ["img", "video", "iframe", "form", "use"].iter().find_map(|tag| meaning(tag, name)),
+            (Some(tag), _) => meaning(tag, name),
+            (None, "src" | "srcset" | "poster") if self.values.texts(value).iter().any(|text| is_file(text)) => {
+                meaning("img", name).or(meaning("video", name))
+            }
+            (None, "srcdoc" | "style") => meaning("iframe", name),
+            (None, _) => None,
+        };
+        meaning.map_or(Ok(()), |meaning| self.value(what, value, meaning))
+    }
+
+    fn value(&mut self, what: &str, value: &'a Expression<'a>, meaning: Meaning) -> Scanned {
+        let at = value.span().start as usize;
+        if let Meaning::Url(usage) = meaning {
+            return self.url(at, what, value, usage);
+        }
+        self.values.texts(value).iter().try_for_each(|text| self.scan.attribute(at, what, text, meaning))
+    }
+
+    fn markup(&mut self, what: &str, value: &'a Expression<'a>) -> Scanned {
+        let at = value.span().start as usize;
+        let mut texts = self.values.texts(value).into_iter().filter(|text| text.contains('<'));
+        texts.try_for_each(|text| self.scan.decoded(at, what, &text, |scan| scan.markup(&text, Syntax::Html)))
+    }
+
+    fn url(&mut self, at: usize, what: &str, url: &'a Expression<'a>, usage: Use) -> Scanned {
+        if let Some(text) = self.blob_text(url) {
+            return self.scan.content(at, "a Blob", "html", &text, usage);
+        }
+        self.values.texts(url).iter().try_for_each(|text| self.scan.address(at, what, text, usage))
+    }
+
+    /// The text of `URL.createObjectURL(new Blob([…]))`.
+    fn blob_text(&self, url: &'a Expression<'a>) -> Option<String> {
+        let Expression::CallExpression(call) = self.values.origin(url) else { return None };
+        let blob = argument(&call.arguments, 0).filter(|_| call.callee_name() == Some("createObjectURL"))?;
+        let Expression::NewExpression(blob) = self.values.origin(blob) else { return None };
+        let Expression::ArrayExpression(parts) = self.values.origin(argument(&blob.arguments, 0)?) else { return None };
+        let text = |part: Option<&'a Expression<'a>>| self.values.texts(part?).into_iter().next();
+        Some(parts.elements.iter().map(|part| text(part.as_expression()).unwrap_or(HOLE.to_string())).collect())
+    }
+}
+
+fn is_worklet(object: &Expression) -> bool {
+    object
+        .as_member_expression()
+        .and_then(|member| member.static_property_name())
+        .is_some_and(|name| name.ends_with("Worklet"))
+}
+
+/// Whether a string looks like the address of a file. The `src` of an unknown object may as well be a shader.
+fn is_file(text: &str) -> bool {
+    let first = text.split(' ').next().unwrap_or_default();
+    let path = first.split(['?', '#']).next().unwrap_or_default();
+    let has_type =
+        path.rsplit_once('.').is_some_and(|(_, extension)| mime_guess::from_ext(extension).first_raw().is_some());
+    has_type
+        || ["http:", "https:", "/", "./", "../"]
+            .iter()
+            .any(|start| first.starts_with(start) && first.len() > 2 && !first.starts_with("/*"))
+}

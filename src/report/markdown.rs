@@ -1,0 +1,71 @@
+//! The results as GitHub's Markdown. Whatever came from the page or the user stands in a code span or a fenced block,
+//! where it can make no link, image, tag or mention.
+
+use super::{Gate, Report, against, change, excerpt};
+use crate::ui;
+
+/// Keeps the summary under GitHub's limit on a comment, 65,536 characters.
+const FINDINGS_SHOWN: usize = 30;
+
+impl Report {
+    pub fn markdown(&self) -> String {
+        let outcome = if self.failures.is_empty() { "✅ Passed" } else { "❌ Failed" };
+        let mut blocks = vec![format!("### {outcome}: {}", code(&self.page))];
+        blocks.extend(self.sizes());
+        blocks.push(self.facts());
+        for failed in &self.failures {
+            let mut text = failed.message.clone();
+            if failed.gate == Gate::Requests {
+                text.extend(self.requests.iter().take(FINDINGS_SHOWN).map(|finding| format!("\n{finding}")));
+                if self.requests.len() > FINDINGS_SHOWN {
+                    text += &format!("\nand {} more", self.requests.len() - FINDINGS_SHOWN);
+                }
+            }
+            text.extend(failed.help.iter().map(|help| format!("\nhelp: {help}")));
+            let fence = backticks(&text, 3);
+            blocks.push(format!("{fence}text\n{text}\n{fence}"));
+        }
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n") + "\n"
+    }
+
+    fn sizes(&self) -> Option<String> {
+        let row = |name: &str, bytes: u64, budget: Option<u64>, before: Option<u64>| {
+            let budget = budget.map_or("none".to_owned(), |budget| against(bytes, budget));
+            let since = before.map(|before| format!("{} from {}", change(bytes, before), ui::count(before)));
+            format!("\n| {name} | {} | {budget} | {} |", ui::count(bytes), since.as_deref().unwrap_or("no baseline"))
+        };
+        let baseline = self.baseline.as_ref();
+        let mut table = "| | Bytes | Limit | Change |\n|---|--:|---|---|".to_owned();
+        table += &row("Page", self.bytes?, self.budget, baseline.map(|baseline| baseline.bytes));
+        if let Some(bytes) = self.zip_bytes {
+            table += &row("Zip", bytes, self.zip_budget, baseline.and_then(|baseline| baseline.zip_bytes));
+        }
+        Some(table)
+    }
+
+    fn facts(&self) -> String {
+        let mut items: Vec<_> = self.facts.iter().map(|(name, value)| format!("- {name}: {}", code(value))).collect();
+        if self.bytes.is_some() {
+            items.push(format!("- requests found: {}", ui::count(self.requests.len())));
+        }
+        items.extend(self.allowed_hosts.iter().map(|host| format!("- allowed host: {}", code(host))));
+        if let Some(play) = &self.play {
+            items.push(format!("- requests made in play: {}", play.requests.len()));
+            items.push(format!("- play: {}", play.figures()));
+        }
+        items.join("\n")
+    }
+}
+
+fn code(text: &str) -> String {
+    let text = excerpt(text);
+    let (ticks, gap) = (backticks(&text, 1), if text.contains('`') { " " } else { "" });
+    format!("{ticks}{gap}{text}{gap}{ticks}")
+}
+
+/// A run of backticks that nothing in `text` can close.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}

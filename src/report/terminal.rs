@@ -1,0 +1,64 @@
+//! The results as the terminal shows them.
+
+use std::path::Path;
+
+use super::{Gate, Report, against, change};
+use crate::error::Error;
+use crate::ui;
+
+const FINDINGS_SHOWN: usize = 20;
+
+pub fn tell_failures(report: &Report) {
+    for failed in &report.failures {
+        let mut message = failed.message.clone();
+        if failed.gate == Gate::Requests {
+            for finding in report.requests.iter().take(FINDINGS_SHOWN) {
+                message += &format!("\n  {}", finding.to_string().replace('\n', "\n  "));
+            }
+            if report.requests.len() > FINDINGS_SHOWN {
+                message += &format!("\n  and {} more, which --report lists", report.requests.len() - FINDINGS_SHOWN);
+            }
+        }
+        ui::error(&Error { failure: failed.gate.failure(), message, help: failed.help.clone() });
+    }
+}
+
+/// `zip` is where the zip was written, if it was.
+pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> String {
+    let outcome = match (report.failures.is_empty(), is_build) {
+        (true, true) => "built, and passed every gate",
+        (true, false) => "passed every gate",
+        (false, true) => "failed, so it was not written",
+        (false, false) => "failed",
+    };
+    let mut rows: Vec<(&str, String)> = report.facts.iter().map(|(name, value)| (*name, value.clone())).collect();
+
+    let sizes = report.stages.iter().map(|stage| stage.bytes).chain(report.bytes);
+    let width = ui::count(sizes.max().unwrap_or(0)).len();
+    let size = |bytes: u64, budget: Option<u64>| {
+        let budget = budget.map(|budget| format!(" ({})", against(bytes, budget)));
+        format!("{:>width$} bytes{}", ui::count(bytes), budget.unwrap_or_default())
+    };
+    let stages = report.stages.iter().filter(|stage| stage.name != "page");
+    rows.extend(stages.map(|stage| (stage.name, size(stage.bytes, None))));
+    rows.extend(report.bytes.map(|bytes| ("page", size(bytes, report.budget))));
+    let place = zip.map(|path| format!(" in {}", ui::path(path))).unwrap_or_default();
+    rows.extend(report.zip_bytes.map(|bytes| ("zip", size(bytes, report.zip_budget) + &place)));
+    if let Some((bytes, baseline)) = report.bytes.zip(report.baseline.as_ref()) {
+        rows.push((
+            "baseline",
+            format!("{}; since then, {}", size(baseline.bytes, None), change(bytes, baseline.bytes)),
+        ));
+    }
+
+    let in_play = report.play.as_ref().map(|play| format!(", {} made in play", play.requests.len()));
+    rows.push(("requests", format!("{} found{}", ui::count(report.requests.len()), in_play.unwrap_or_default())));
+    if !report.allowed_hosts.is_empty() {
+        rows.push(("allowed", report.allowed_hosts.join(", ")));
+    }
+    rows.extend(report.play.as_ref().map(|play| ("play", play.figures())));
+
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let rows: String = rows.iter().map(|(name, value)| format!("  {name:<width$}  {value}\n")).collect();
+    format!("{}: {outcome}\n{rows}", report.page)
+}
