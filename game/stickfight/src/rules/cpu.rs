@@ -132,7 +132,7 @@ impl Cpu {
 
         let pause = 8 + self.rng.below(14) as i32;
         let sharp = self.chance(temper.skill);
-        // A standing guard is open below, and any guard gives way to heavy blows in the end.
+        // A standing guard is open below, a crouching one above, and both give way to heavy blows in the end.
         let prise = sharp && foe.guarding();
         if me.stamina < LOW_STAMINA && sharp {
             self.plan(back, 24, 0, pause);
@@ -151,7 +151,9 @@ impl Cpu {
             }
         } else if prise || self.chance(temper.boldness) {
             let low = if self.chance(temper.low) || (prise && !foe.crouching) { CROUCH } else { 0 };
-            if self.chance(temper.heavy) || (prise && foe.crouching) {
+            if prise && foe.crouching && self.chance(50) {
+                self.plan(forward | JUMP, 24 - lag, LIGHT, 30);
+            } else if self.chance(temper.heavy) || (prise && foe.crouching) {
                 self.plan(low | HEAVY, 44 + lag, 0, pause);
             } else if low == 0 && self.chance(temper.skill / 2) {
                 self.plan(LIGHT, 14 + lag, LIGHT, 30);

@@ -59,8 +59,8 @@ pub static LADDER: [Opponent; PAGES] = [
     opponent(Weapon::Axe,        [106, 105, 0],    [22,  60,  65,  50,  30,  15,  15,  25]), // a brawler
     opponent(Weapon::Spear,      [102, 105, 0],    [20,  70,  60,  35,  12,  30,   0,  10]), // a keeper of distance
     opponent(Weapon::Dagger,     [ 96, 130, 0],    [19,  85,  70,  80,  10,  40,  15,  20]), // a sneak
-    opponent(Weapon::Sword,      [100, 125, 0],    [17,  95,  65,  85,  12,  25,  10,  20]), // a mirror
-    opponent(Weapon::Greatsword, [120, 150, 3],    [16,  90,  65,  70,  25,  20,  12,  20]), // the boss
+    opponent(Weapon::Sword,      [100, 115, 0],    [17,  95,  65,  85,  12,  25,  10,  20]), // a mirror
+    opponent(Weapon::Greatsword, [120, 130, 3],    [16,  85,  65,  60,  35,  20,  12,  20]), // the boss
 ];
 
 /// What is kept between visits.
