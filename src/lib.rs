@@ -17,6 +17,7 @@ mod pack;
 mod page;
 mod palette;
 mod plan;
+mod report;
 mod serve;
 mod shrink;
 mod size;
