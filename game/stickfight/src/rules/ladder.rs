@@ -73,21 +73,16 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The first byte of a save.
-    const VERSION: u8 = 1;
+    /// The version of the save.
+    pub const VERSION: u8 = 1;
 
     /// The save.
-    pub fn encode(self) -> [u8; 3] {
-        [Self::VERSION, self.cleared, u8::from(self.muted)]
+    pub fn encode(self) -> [u8; 2] {
+        [self.cleared, u8::from(self.muted)]
     }
 
-    /// Reads a save, unless it is damaged or of another version.
-    pub fn decode(save: &[u8]) -> Option<Self> {
-        match *save {
-            [Self::VERSION, cleared, muted @ (0 | 1)] if usize::from(cleared) <= PAGES => {
-                Some(Self { cleared, muted: muted == 1 })
-            }
-            _ => None,
-        }
+    /// Reads a save, unless no game could have made it.
+    pub fn decode([cleared, muted]: [u8; 2]) -> Option<Self> {
+        (usize::from(cleared) <= PAGES && muted <= 1).then_some(Self { cleared, muted: muted == 1 })
     }
 }

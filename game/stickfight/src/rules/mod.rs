@@ -76,6 +76,11 @@ pub enum Event {
     Enraged,
 }
 
+impl Event {
+    /// How many kinds there are.
+    pub const COUNT: u8 = Self::Enraged as u8 + 1;
+}
+
 /// A set of [`Event`]s, with a bit for each in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Events(pub u32);

@@ -91,10 +91,14 @@ impl Replay {
         self.bytes.get(..self.len)
     }
 
-    /// Takes bytes from outside, and proves them by playing them through on `bout`.
-    pub fn load(&mut self, bytes: &[u8], bout: &mut Bout) -> Result<(), Fault> {
-        self.len = 0;
-        self.append(bytes);
+    /// Where bytes from outside go, before [`load`](Self::load).
+    pub fn inbox(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
+    /// Takes the first `length` bytes of the inbox, and proves them by playing them through on `bout`.
+    pub fn load(&mut self, length: usize, bout: &mut Bout) -> Result<(), Fault> {
+        self.len = length;
         if self.len < HEADER || self.page() > VERSUS {
             return Err(Fault::Damaged);
         }

@@ -24,7 +24,8 @@ pub fn recorded(page: usize, seed: u32) -> (Vec<u8>, Duel) {
 
 fn load(bytes: &[u8]) -> Result<Duel, Fault> {
     let (mut bout, mut replay) = (Bout::ZERO, Replay::ZERO);
-    replay.load(bytes, &mut bout).map(|()| bout.duel)
+    replay.inbox().iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
+    replay.load(bytes.len(), &mut bout).map(|()| bout.duel)
 }
 
 #[test]
@@ -80,15 +81,8 @@ fn random_bytes_are_never_a_replay() {
 }
 
 #[test]
-fn a_save_reads_back_and_random_bytes_never_give_an_impossible_one() {
-    let progress = Progress { cleared: 7, muted: true };
-    assert_eq!(Progress::decode(&progress.encode()), Some(progress));
-    assert_eq!(Progress::decode(&[2, 7, 1]), None, "another version");
-    let mut rng = Rng::new(2);
-    for _ in 0..20_000 {
-        let bytes: Vec<u8> = (0..rng.below(6)).map(|_| rng.below(16) as u8).collect();
-        if let Some(read) = Progress::decode(&bytes) {
-            assert!(usize::from(read.cleared) <= PAGES && read.encode()[..] == bytes);
-        }
-    }
+fn every_possible_save_is_either_refused_or_reads_back() {
+    let read: Vec<_> = (0..=u16::MAX).filter_map(|save| Some((save, Progress::decode(save.to_le_bytes())?))).collect();
+    assert_eq!(read.len(), (PAGES + 1) * 2);
+    assert!(read.iter().all(|(save, progress)| progress.encode() == save.to_le_bytes()));
 }

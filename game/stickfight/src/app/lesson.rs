@@ -1,0 +1,90 @@
+//! The first page's lesson, and the dummy that it shares with training.
+
+use crate::rules::duel::Duel;
+use crate::rules::fighter::Action;
+use crate::rules::moves::Attack;
+use crate::rules::*;
+
+/// What a practice partner does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dummy {
+    /// Nothing.
+    Still,
+    /// Holds a standing guard.
+    Guards,
+    /// Walks up and swings a heavy attack, again and again.
+    Attacks,
+    /// Fights as it would on its own page.
+    Fights,
+}
+
+/// What each [`Dummy`] is called, in their order.
+pub const DUMMIES: &str = "still|guards|attacks|fights\n";
+
+impl Dummy {
+    /// The one after it, in a ring.
+    pub fn next(self) -> Self {
+        [Self::Guards, Self::Attacks, Self::Fights, Self::Still][self as usize]
+    }
+
+    /// Its buttons, unless the computer is to choose them.
+    pub fn press(self, duel: &Duel) -> Option<Buttons> {
+        let [player, dummy] = &duel.fighters;
+        let offset = player.at.x - dummy.at.x;
+        match self {
+            Self::Fights => None,
+            Self::Guards => Some(GUARD),
+            Self::Attacks if offset.abs() > 105.0 => Some(towards(offset)),
+            Self::Attacks if dummy.action == Action::Free && dummy.frame > 45 => Some(HEAVY),
+            _ => Some(0),
+        }
+    }
+}
+
+/// For each task: what to do, then how with keys, with a gamepad and by touch.
+pub const TASKS: &str = "\
+Walk up to Doodle|A and D|Stick|Left and right
+Cut, then cut again|J, J|X, X|Cut, cut
+Now a heavy blow|K|Y|Heavy
+Go under the guard|Hold S, then J|Hold down, then X|Hold down, then cut
+Strike from the air|W, then J|A, then X|Up, then cut
+Dash|Shift|B|Dash
+Hold your guard|Hold L|Hold RB|Hold guard
+Parry: guard at the last moment|Tap L|Tap RB|Tap guard
+";
+
+/// For each task: what Doodle does, and the touch buttons that light up.
+pub const STAGING: [(Dummy, Buttons); 8] = [
+    (Dummy::Still, RIGHT),
+    (Dummy::Still, LIGHT),
+    (Dummy::Still, HEAVY),
+    (Dummy::Guards, CROUCH | LIGHT),
+    (Dummy::Still, JUMP | LIGHT),
+    (Dummy::Still, DASH),
+    (Dummy::Attacks, GUARD),
+    (Dummy::Attacks, GUARD),
+];
+
+/// The task that teaches the parry, which is the last.
+const PARRY_TASK: usize = STAGING.len() - 1;
+
+/// Whether the last frame did what a task asks.
+pub fn done(task: usize, duel: &Duel) -> bool {
+    let [player, doodle] = &duel.fighters;
+    let landed = doodle.events.has(Event::Cut) || doodle.events.has(Event::Smashed);
+    match task {
+        0 => (player.at.x - doodle.at.x).abs() < 110.0,
+        1 => landed && player.attack == Attack::Backhand,
+        2 => landed && player.attack.is_heavy(),
+        3 => landed && player.attack == Attack::Low,
+        4 => landed && matches!(player.attack, Attack::Air | Attack::Plunge),
+        5 => player.events.has(Event::Dashed),
+        _ => player.events.has(Event::Parried) || (task != PARRY_TASK && player.events.has(Event::Guarded)),
+    }
+}
+
+/// Whether this is the moment to parry, which the lesson calls out and slows down.
+pub fn parry_now(task: usize, duel: &Duel) -> bool {
+    let doodle = &duel.fighters[1];
+    task == PARRY_TASK && doodle.action == Action::Attack && (0..7).contains(&(doodle.startup - doodle.frame))
+}

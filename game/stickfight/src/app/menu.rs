@@ -1,0 +1,116 @@
+//! A row of choices under the fighters, or a column on an upright screen.
+
+use stickfight_kit::math::{Vec2, min, vec2};
+use stickfight_kit::{Button, Color, Key, Kit};
+
+use super::controls::pressed;
+use crate::show::hud;
+use crate::show::sounds::Cue;
+
+/// Something that a menu can offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Play,
+    Page,
+    Versus,
+    Training,
+    Resume,
+    Skip,
+    Dummy,
+    Next,
+    Rematch,
+    Watch,
+    Link,
+    Card,
+    Sound,
+    Quit,
+}
+
+/// What each [`Item`] says, in their order.
+pub const LABELS: &str = "Play|Page |2 players|Training|Resume|Skip lesson|Dummy: |Next page|Rematch|Replay|Share link|Share card|Sound |Title\n";
+
+/// The room for one choice on the sheet. The narrowest view makes it 45 pixels tall.
+const PITCH: f32 = 56.0;
+const MOST_ITEMS: usize = 6;
+
+/// The choices on offer, and the one that Enter would take.
+pub struct Menu {
+    items: [Item; MOST_ITEMS],
+    count: usize,
+    focus: usize,
+}
+
+impl Menu {
+    /// No choices.
+    pub const ZERO: Self = Self { items: [Item::Play; MOST_ITEMS], count: 0, focus: 0 };
+
+    /// Adds a choice, if it `applies`.
+    pub fn offer(&mut self, item: Item, applies: bool) {
+        self.items[self.count % MOST_ITEMS] = item;
+        self.count += usize::from(applies);
+    }
+
+    /// The choices.
+    pub fn items(&self) -> &[Item] {
+        self.items.get(..self.count).unwrap_or_default()
+    }
+
+    /// The one that Enter would take.
+    pub fn focused(&self) -> Item {
+        self.items[self.focus % MOST_ITEMS]
+    }
+
+    /// The middle and the size of a choice, on the sheet.
+    fn place(&self, kit: &Kit, index: usize) -> (Vec2, Vec2) {
+        let (corner, count) = (hud::corner(kit), self.count as f32);
+        let columns = if corner.y > corner.x * 2.0 { 2 } else { self.count.max(1) };
+        let rows = (count - 1.0) as usize / columns;
+        let in_row = if index / columns == rows { self.count - rows * columns } else { columns };
+        let width = min((corner.x * 2.0 - 12.0) / columns as f32, 180.0);
+        let x = ((index % columns) as f32 - (in_row as f32 - 1.0) * 0.5) * width;
+        let bottom = if columns == 2 { corner.y * 0.88 } else { corner.y - 36.0 };
+        (vec2(x, bottom - (rows - index / columns) as f32 * PITCH), vec2(width, PITCH))
+    }
+
+    fn under(&self, kit: &Kit, pointer: Option<Vec2>) -> Option<usize> {
+        let point = hud::on_sheet(kit, pointer?);
+        (0..self.count).find(|index| {
+            let (centre, size) = self.place(kit, *index);
+            (point.x - centre.x).abs() * 2.0 < size.x && (point.y - centre.y).abs() * 2.0 < size.y
+        })
+    }
+
+    /// Moves the focus as the controls ask. Returns whether it moved, and whether the choice was taken.
+    pub fn step(&mut self, kit: &mut Kit) -> (bool, bool) {
+        const MOVES: [(Key, Key, Button); 4] = [
+            (Key::LEFT, Key::code("KeyA"), Button::Left),
+            (Key::UP, Key::code("KeyW"), Button::Up),
+            (Key::RIGHT, Key::code("KeyD"), Button::Right),
+            (Key::DOWN, Key::code("KeyS"), Button::Down),
+        ];
+        let before = self.focus;
+        for (index, (arrow, letter, button)) in MOVES.iter().enumerate() {
+            if kit.pressed(*letter) || pressed(kit, *arrow, *button) {
+                self.focus = (self.focus + if index < 2 { self.count - 1 } else { 1 }) % self.count.max(1);
+            }
+        }
+        let tapped = self.under(kit, kit.tap());
+        self.focus = tapped.or(self.under(kit, kit.hover())).unwrap_or(self.focus);
+        let taken = tapped.is_some() || pressed(kit, Key::ENTER, Button::South) || kit.pressed(Key::SPACE);
+        if taken {
+            Cue::Chime.play(kit);
+        } else if self.focus != before {
+            Cue::Tick.play(kit);
+        }
+        (self.focus != before, taken)
+    }
+
+    /// Draws one choice.
+    pub fn draw_item(&self, kit: &mut Kit, index: usize, label: &str) {
+        let (centre, size) = self.place(kit, index);
+        let focused = index == self.focus;
+        let (inset, color) = if focused { (6.0, Color::RIVAL) } else { (16.0, Color::INK) };
+        hud::patch(kit, centre, size - vec2(inset, inset + 4.0), color);
+        hud::label(kit, label, centre, if focused { 17.0 } else { 13.0 }, size.x - 22.0 - inset, color);
+    }
+}

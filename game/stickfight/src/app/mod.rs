@@ -1,0 +1,368 @@
+//! The game around the duel: its screens, its modes and what it remembers.
+
+mod controls;
+mod lesson;
+mod menu;
+mod screens;
+
+use stickfight_kit::{Button, Game, Key, Kit};
+
+use crate::rules::bout::{Bout, VERSUS};
+use crate::rules::cpu::Cpu;
+use crate::rules::duel::Phase;
+use crate::rules::ladder::{LADDER, PAGES, Progress};
+use crate::rules::replay::{Fault, Replay};
+use crate::rules::{Buttons, Event};
+use crate::show::Show;
+use crate::show::sounds::Cue;
+use controls::pressed;
+use lesson::{Dummy, STAGING};
+use menu::{Item, Menu};
+
+/// Steps for which a match waits while its opponent is introduced.
+const INTRODUCTION: i32 = 110;
+/// Steps for which a finished task of the lesson is praised.
+const PRAISE: i32 = 50;
+/// The page behind the title until there is one to choose, and the page whose mind plays the hero there.
+const SHOWCASE_PAGE: usize = 5;
+const SHOWCASE_MIND: usize = 6;
+
+/// What is in front of the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    /// The first menu, over a duel between two computers.
+    Title,
+    /// A duel.
+    Duel,
+    /// A duel that is waiting.
+    Paused,
+    /// A duel that is over.
+    Result,
+}
+
+/// What kind of duel it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Behind the title.
+    Showcase,
+    /// A page of the ladder, or two players.
+    Match,
+    /// A match played back.
+    Replay,
+    /// The first page's lesson.
+    Lesson,
+    /// Practice, with hit shapes and frame advantage.
+    Training,
+}
+
+/// The whole game.
+// The small fields come first, because short offsets make short wasm instructions.
+#[repr(C)]
+pub struct StickFight {
+    screen: Screen,
+    mode: Mode,
+    dummy: Dummy,
+    progress: Progress,
+    /// Whether the lesson should name a gamepad's buttons.
+    gamepad_used: bool,
+    /// Buttons pressed since the duel's last frame, which slow motion can make several steps ago.
+    pending: [Buttons; 2],
+    /// The page that Play starts.
+    page: usize,
+    /// The lesson's task.
+    task: usize,
+    /// Steps left of an introduction or of praise.
+    wait: i32,
+    /// For the result: the first player's parries, and the frames fought.
+    parries: i32,
+    frames: i32,
+    /// For training: the frame advantage after the last touch.
+    advantage: i32,
+    menu: Menu,
+    show: Show,
+    bout: Bout,
+    showcase_mind: Cpu,
+    replay: Replay,
+}
+
+impl Game for StickFight {
+    const NEW: Self = Self {
+        screen: Screen::Title,
+        mode: Mode::Showcase,
+        dummy: Dummy::Still,
+        progress: Progress { cleared: 0, muted: false },
+        gamepad_used: false,
+        pending: [0; 2],
+        page: 0,
+        task: 0,
+        wait: 0,
+        parries: 0,
+        frames: 0,
+        advantage: 0,
+        menu: Menu::ZERO,
+        show: Show::ZERO,
+        bout: Bout::ZERO,
+        showcase_mind: Cpu::ZERO,
+        replay: Replay::ZERO,
+    };
+
+    fn start(&mut self, kit: &mut Kit) {
+        let mut save = [0; 2];
+        kit.load(Progress::VERSION, &mut save);
+        match Progress::decode(save) {
+            Some(progress) => self.progress = progress,
+            None => kit.notice("The save cannot be read, so the game starts afresh."),
+        }
+        kit.set_muted(self.progress.muted);
+        self.choose(kit, Item::Quit);
+    }
+
+    fn step(&mut self, kit: &mut Kit) {
+        if let Some(link) = kit.opened_link(self.replay.inbox()) {
+            let length = link.len();
+            self.open_replay(kit, length);
+        }
+        if kit.pressed(const { Key::code("KeyM") }) {
+            self.choose(kit, Item::Sound);
+        }
+        self.gamepad_used |= controls::gamepad(kit, 0) != 0;
+        let escape = pressed(kit, Key::ESCAPE, Button::Start);
+        if self.screen == Screen::Duel {
+            if escape || kit.focus_lost() || controls::pause_tapped(kit) {
+                return self.open(kit, Screen::Paused);
+            }
+            if kit.pressed(Key::ENTER) {
+                self.wait = 0;
+                if self.mode == Mode::Lesson {
+                    self.choose(kit, Item::Skip);
+                }
+            }
+        } else {
+            let (moved, taken) = self.menu.step(kit);
+            if taken || (escape && self.screen == Screen::Paused) {
+                return self.choose(kit, if taken { self.menu.focused() } else { Item::Resume });
+            } else if escape && self.screen == Screen::Result {
+                return self.choose(kit, Item::Quit);
+            } else if moved {
+                kit.announce(&self.label(self.menu.focused()));
+            }
+        }
+        if self.screen != Screen::Paused {
+            self.play(kit);
+        }
+    }
+
+    fn draw(&self, kit: &mut Kit) {
+        self.draw_screen(kit);
+    }
+}
+
+impl StickFight {
+    /// What is in front of the player, and what kind of duel is behind it.
+    pub fn scene(&self) -> (Screen, Mode) {
+        (self.screen, self.mode)
+    }
+
+    /// The duel that is showing.
+    pub fn bout(&self) -> &Bout {
+        &self.bout
+    }
+
+    fn versus(&self) -> bool {
+        self.bout.page == VERSUS
+    }
+
+    fn won(&self) -> bool {
+        self.bout.duel.leader() == Some(0)
+    }
+
+    fn save(&self, kit: &mut Kit) {
+        kit.save(Progress::VERSION, &self.progress.encode());
+    }
+
+    fn open_replay(&mut self, kit: &mut Kit, length: usize) {
+        let loaded = self.replay.load(length, &mut self.bout);
+        if let Err(fault) = loaded {
+            kit.notice(match fault {
+                Fault::OtherRules => "This replay is from another version of the game.",
+                Fault::Damaged => "This replay is damaged.",
+            });
+        }
+        self.choose(kit, if loaded.is_ok() { Item::Watch } else { Item::Quit });
+    }
+
+    /// Does what a menu's item says.
+    fn choose(&mut self, kit: &mut Kit, item: Item) {
+        let (page, cleared) = (self.bout.page, usize::from(self.progress.cleared));
+        match item {
+            Item::Play => self.begin(kit, if cleared == 0 { Mode::Lesson } else { Mode::Match }, self.page),
+            Item::Versus => self.begin(kit, Mode::Match, VERSUS),
+            Item::Training => self.begin(kit, Mode::Training, self.page),
+            Item::Skip | Item::Rematch => self.begin(kit, Mode::Match, page),
+            Item::Next => self.begin(kit, Mode::Match, page + 1),
+            Item::Watch => self.begin(kit, Mode::Replay, page),
+            Item::Resume => self.open(kit, Screen::Duel),
+            Item::Quit => {
+                self.page = cleared.min(PAGES - 1);
+                self.begin(kit, Mode::Showcase, if cleared == 0 { SHOWCASE_PAGE } else { self.page });
+                self.open(kit, Screen::Title);
+            }
+            Item::Link => match self.replay.bytes() {
+                Some(bytes) => kit.share_link(bytes),
+                None => kit.notice("This match is too long for a link."),
+            },
+            Item::Card => kit.share_card(|kit| self.draw_card(kit)),
+            Item::Page | Item::Dummy | Item::Sound => {
+                if item == Item::Page {
+                    self.page = if self.page < cleared.min(PAGES - 1) { self.page + 1 } else { 0 };
+                    self.begin(kit, Mode::Showcase, self.page);
+                } else if item == Item::Dummy {
+                    self.dummy = self.dummy.next();
+                } else {
+                    self.progress.muted ^= true;
+                    kit.set_muted(self.progress.muted);
+                    self.save(kit);
+                }
+                kit.announce(&self.label(item));
+            }
+        }
+    }
+
+    /// Starts a duel.
+    fn begin(&mut self, kit: &mut Kit, mode: Mode, page: usize) {
+        let seed = kit.seed();
+        (self.mode, self.task, self.wait, self.parries, self.frames, self.advantage) = (mode, 0, 0, 0, 0, 0);
+        self.bout.start(page, seed);
+        match mode {
+            Mode::Showcase => self.showcase_mind.start(!seed),
+            Mode::Match => {
+                self.replay.start(page, seed);
+                self.wait = INTRODUCTION;
+            }
+            Mode::Replay => self.replay.rewind(&mut self.bout),
+            Mode::Lesson | Mode::Training => self.bout.duel.practise(),
+        }
+        self.show = Show::ZERO;
+        self.show.follow(kit, &self.bout, false);
+        if mode != Mode::Showcase {
+            self.open(kit, Screen::Duel);
+        }
+    }
+
+    /// Shows a screen, with its menu.
+    fn open(&mut self, kit: &mut Kit, screen: Screen) {
+        let (page, cleared, mode) = (self.bout.page, usize::from(self.progress.cleared), self.mode);
+        let (title, paused, result) = (screen == Screen::Title, screen == Screen::Paused, screen == Screen::Result);
+        (self.screen, self.menu) = (screen, Menu::ZERO);
+        for (item, applies) in [
+            (Item::Play, title),
+            (Item::Page, title && cleared > 0),
+            (Item::Versus, title),
+            (Item::Training, title),
+            (Item::Resume, paused),
+            (Item::Skip, paused && mode == Mode::Lesson),
+            (Item::Dummy, paused && mode == Mode::Training),
+            (Item::Next, result && self.won() && page < cleared.min(PAGES - 1)),
+            (Item::Rematch, result || (paused && mode == Mode::Match)),
+            (Item::Watch, result && self.replay.bytes().is_some()),
+            (Item::Link, result),
+            (Item::Card, result),
+            (Item::Sound, title || paused),
+            (Item::Quit, paused || result),
+        ] {
+            self.menu.offer(item, applies);
+        }
+        self.announce(kit);
+    }
+
+    /// Moves the duel on, unless it is waiting or in slow motion.
+    fn play(&mut self, kit: &mut Kit) {
+        let (versus, duel) = (self.versus(), &self.bout.duel);
+        let (first, second) = (controls::held(kit, 0, versus), controls::held(kit, 1, versus));
+        self.pending[0] |= if versus { first } else { first | second };
+        self.pending[1] |= second;
+        self.wait -= 1;
+        let knockout = duel.phase == Phase::Aftermath && duel.clock < 24;
+        let steps_a_frame = if self.parry_now() { 6 } else { 1 + u32::from(knockout) };
+        if !kit.steps().is_multiple_of(steps_a_frame) {
+            return;
+        }
+        let phase = duel.phase;
+        if self.mode != Mode::Match || self.wait <= 0 {
+            let buttons = core::mem::take(&mut self.pending);
+            self.step_duel(buttons);
+        }
+        self.show.follow(kit, &self.bout, self.mode != Mode::Showcase);
+
+        let duel = &self.bout.duel;
+        self.parries += i32::from(duel.fighters[0].events.has(Event::Parried));
+        self.frames += i32::from(phase == Phase::Fight);
+        if duel.freeze > 0 {
+            self.advantage = duel.advantage();
+        }
+        if self.mode == Mode::Lesson {
+            self.teach(kit);
+        } else if self.mode == Mode::Match && self.wait == 0 {
+            self.announce(kit);
+        } else if duel.phase != phase {
+            self.enter_phase(kit);
+        }
+    }
+
+    fn step_duel(&mut self, mut buttons: [Buttons; 2]) {
+        let duel = &mut self.bout.duel;
+        let recording = self.mode == Mode::Match && duel.phase != Phase::Over;
+        match self.mode {
+            Mode::Showcase => buttons[0] = self.showcase_mind.press(&LADDER[SHOWCASE_MIND].temper, duel, 0),
+            Mode::Replay => buttons = self.replay.next_frame().unwrap_or_default(),
+            Mode::Match => {}
+            Mode::Lesson | Mode::Training => {
+                let dummy = if self.mode == Mode::Lesson { STAGING[self.task % STAGING.len()].0 } else { self.dummy };
+                if let Some(pressed) = dummy.press(duel) {
+                    return duel.step([buttons[0], pressed]);
+                }
+            }
+        }
+        self.bout.step(buttons);
+        if recording {
+            self.replay.record(buttons, self.bout.duel.hash);
+        }
+    }
+
+    fn parry_now(&self) -> bool {
+        self.mode == Mode::Lesson && lesson::parry_now(self.task, &self.bout.duel)
+    }
+
+    fn teach(&mut self, kit: &mut Kit) {
+        if self.wait == 0 && self.task == STAGING.len() {
+            self.choose(kit, Item::Skip);
+        } else if self.wait == 0 {
+            self.announce(kit);
+        } else if self.task < STAGING.len() && lesson::done(self.task, &self.bout.duel) {
+            (self.task, self.wait) = (self.task + 1, PRAISE);
+            Cue::Chime.play(kit);
+        }
+    }
+
+    fn enter_phase(&mut self, kit: &mut Kit) {
+        let (phase, page) = (self.bout.duel.phase, self.bout.page);
+        if self.mode == Mode::Showcase {
+            if phase == Phase::Over {
+                self.begin(kit, Mode::Showcase, page);
+            }
+        } else if phase == Phase::Over {
+            // A friend's link can lead to any page, but only the next one in order is progress.
+            if self.mode == Mode::Match && self.won() && page == usize::from(self.progress.cleared) && page < PAGES {
+                self.progress.cleared += 1;
+                self.save(kit);
+            }
+            (if self.won() || self.versus() { Cue::Fanfare } else { Cue::Dirge }).play(kit);
+            self.open(kit, Screen::Result);
+        } else {
+            if phase == Phase::Fight {
+                Cue::Gong.play(kit);
+            }
+            self.announce(kit);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! What each screen says, to the eye and to a screen reader.
+
+use stickfight_kit::math::{sin, vec2};
+use stickfight_kit::{Align, Color, Kit, Text};
+
+use super::lesson::{DUMMIES, STAGING, TASKS};
+use super::menu::{Item, LABELS};
+use super::{Mode, Screen, StickFight, controls};
+use crate::rules::duel::Phase;
+use crate::rules::ladder::PAGES;
+use crate::show::art::Art;
+use crate::show::cast::{self, setting};
+use crate::show::hud;
+use crate::words::cell;
+
+/// The pause screen's table: a move, then its key for each player and its button on a gamepad.
+const CONTROLS: &str = "\
+|Keys|Player 2|Gamepad
+Move|A D|Arrows|Stick
+Jump|W|Up|A
+Crouch|S|Down|Down
+Cut|J|Comma|X
+Heavy|K|Period|Y
+Guard, parry|L|Slash|RB
+Dash|Shift|R shift|B
+";
+
+/// Frames for which the call to fight stays up.
+const CALL_FRAMES: i32 = 36;
+
+impl StickFight {
+    /// What a menu's item says.
+    pub(super) fn label(&self, item: Item) -> Text {
+        let mut label = Text::new(cell(LABELS, 0, item as usize));
+        match item {
+            Item::Page => label.number(self.page as i32 + 1).push(" >"),
+            Item::Dummy => label.push(cell(DUMMIES, 0, self.dummy as usize)),
+            Item::Sound => label.push(if self.progress.muted { "off" } else { "on" }),
+            _ => &mut label,
+        };
+        label
+    }
+
+    /// Whether the boss has just fallen.
+    fn finished(&self) -> bool {
+        self.screen == Screen::Result && self.won() && self.bout.page == PAGES - 1
+    }
+
+    /// Writes the heading that the screen has now, and the line under it.
+    fn caption(&self, kit: &Kit, heading: &mut Text, line: &mut Text) {
+        let (duel, page) = (&self.bout.duel, self.bout.page);
+        let rival = cast::name(page);
+        match (self.screen, self.mode) {
+            (Screen::Title, _) => {
+                heading.push("StickFight");
+                line.push("Notebook Duel");
+            }
+            (Screen::Paused, _) => _ = heading.push("Paused"),
+            (Screen::Result, _) => {
+                match duel.leader() {
+                    None => heading.push("A draw"),
+                    Some(0) if self.finished() => heading.push("Top of the class!"),
+                    Some(0) if self.versus() => heading.push("Player 1 wins"),
+                    Some(0) => heading.push("You beat ").push(rival),
+                    Some(_) => heading.push(rival).push(" wins"),
+                };
+                line.number(duel.wins[0] as i32).push("-").number(duel.wins[1] as i32);
+                line.push(" in ").number(self.frames / 60).push(" seconds, ").number(self.parries).push(" parried");
+            }
+            (_, Mode::Lesson) if self.wait > 0 => _ = heading.push("Good!"),
+            (_, Mode::Lesson) => {
+                let device = if self.gamepad_used { 2 } else { 1 + 2 * usize::from(kit.is_touch_device()) };
+                heading.push(if self.parry_now() { "Now!" } else { cell(TASKS, self.task, 0) });
+                line.push(cell(TASKS, self.task, device));
+            }
+            (_, Mode::Training) => {
+                heading.push("Training");
+                line.push(if self.advantage > 0 { "Frame advantage +" } else { "Frame advantage " })
+                    .number(self.advantage);
+            }
+            _ if self.wait > 0 && self.versus() => {
+                heading.push("2 players");
+                line.push("WASD and J K L against arrows and , . /");
+            }
+            _ if self.wait > 0 => {
+                heading.push("Page ").number(page as i32 + 1).push(": ").push(rival);
+                line.push(cast::boast(page));
+            }
+            _ => match duel.phase {
+                Phase::Ready => _ = heading.push("Round ").number(duel.round as i32),
+                Phase::Fight if duel.clock < CALL_FRAMES => _ = heading.push("Fight!"),
+                Phase::Fight => {}
+                _ => _ = heading.push(if duel.fighters.iter().any(|one| one.health == 0.0) { "K.O." } else { "Time!" }),
+            },
+        }
+    }
+
+    /// Tells a screen reader the caption, and what Enter would choose.
+    pub(super) fn announce(&self, kit: &mut Kit) {
+        let (mut heading, mut line) = (Text::new(""), Text::new(""));
+        self.caption(kit, &mut heading, &mut line);
+        if heading.is_empty() {
+            heading.push("Fight!");
+        }
+        let choice = if self.screen == Screen::Duel { Text::new("") } else { self.label(self.menu.focused()) };
+        for part in [&line, &choice] {
+            if !part.is_empty() {
+                heading.push(". ").push(part);
+            }
+        }
+        kit.announce(&heading);
+    }
+
+    /// Draws the duel and the caption over it.
+    fn draw_scene(&self, kit: &mut Kit) {
+        let (mut heading, mut line) = (Text::new(""), Text::new(""));
+        self.caption(kit, &mut heading, &mut line);
+        let (playing, practice) = (self.screen == Screen::Duel, self.bout.duel.practice);
+        let crowded = practice || matches!(self.screen, Screen::Title | Screen::Result);
+        self.show.draw(kit, self.bout.page, if crowded { 0.85 } else { 1.0 }, self.mode == Mode::Training);
+        hud::use_sheet(kit);
+        // An upright screen has sky to spare, so its words come down towards the fighters.
+        let drop = (hud::corner(kit).y - 400.0) * 0.22;
+        let (y, size) = match self.screen {
+            Screen::Title => (62.0, 44.0),
+            Screen::Duel if practice => (92.0, 15.0),
+            Screen::Duel => (102.0, 26.0),
+            _ => (48.0, 26.0),
+        };
+        if playing {
+            self.show.draw_gauges(kit, &self.bout);
+        }
+        if !heading.is_empty() {
+            hud::banner(
+                kit,
+                &heading,
+                &line,
+                y + drop,
+                size,
+                if self.parry_now() { Color::RIVAL } else { Color::PLAYER },
+            );
+        }
+        if self.screen == Screen::Paused {
+            draw_controls(kit, 190.0 + drop);
+        }
+        if self.finished() {
+            // The whole notebook turns out to cheer.
+            for page in 0..PAGES {
+                let bob = if kit.reduced_motion() { 0.0 } else { sin((kit.steps() / 5) as f32 + page as f32 * 2.0) };
+                let at = vec2((page as f32 - 4.5) * 38.0, 122.0 + drop + bob * 3.0);
+                hud::portrait(kit, at, 0.9_f32.copysign(-at.x), Color::RIVAL, Art::Glad, setting(page).hat);
+            }
+        }
+    }
+
+    /// Draws everything.
+    pub(super) fn draw_screen(&self, kit: &mut Kit) {
+        self.draw_scene(kit);
+        for (index, item) in self.menu.items().iter().enumerate() {
+            self.menu.draw_item(kit, index, &self.label(*item));
+        }
+        if self.screen != Screen::Duel {
+            return;
+        }
+        controls::draw_pause(kit);
+        let lesson = self.mode == Mode::Lesson;
+        if kit.is_touch_device() && self.mode != Mode::Replay {
+            let wanted = STAGING.get(self.task).filter(|_| lesson).map_or(0, |staging| staging.1);
+            for player in 0..1 + usize::from(self.versus()) {
+                controls::draw_touch(kit, player, self.versus(), wanted);
+            }
+        } else {
+            let hint = match self.mode {
+                Mode::Lesson => "Enter skips the lesson",
+                Mode::Training => "Esc changes the dummy",
+                Mode::Replay => "Replay",
+                _ => "",
+            };
+            footnote(kit, hint);
+        }
+    }
+
+    /// Draws the share card: the last moment of the match, and its result.
+    pub(super) fn draw_card(&self, kit: &mut Kit) {
+        self.draw_scene(kit);
+        footnote(kit, "StickFight: Notebook Duel");
+    }
+}
+
+fn footnote(kit: &mut Kit, text: &str) {
+    hud::label(kit, text, vec2(0.0, hud::corner(kit).y - 24.0), 12.0, 380.0, Color::INK);
+}
+
+fn draw_controls(kit: &mut Kit, y: f32) {
+    hud::patch(kit, vec2(0.0, y), vec2(384.0, 200.0), Color::INK);
+    for row in 0..8 {
+        for column in 0..4 {
+            let at =
+                vec2(if column == 0 { -176.0 } else { column as f32 * 80.0 - 140.0 }, y + (row as f32 - 3.5) * 23.0);
+            let color = if row == 0 || column == 0 { Color::PLAYER } else { Color::INK };
+            kit.text(cell(CONTROLS, row, column), at, 10.0, color, Align::Left);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A fighter as it is seen: a stick figure in pen, a stuffed puppet in felt.
+
+use stickfight_kit::math::{Vec2, max, sin, vec2};
+use stickfight_kit::{Color, Kit, Material};
+
+use super::art::Art;
+use super::doodle::Frame;
+use crate::rules::fighter::{Action, Fighter};
+use crate::rules::skeleton::{Blade, HEAD_RADIUS, Limb, Skeleton};
+use crate::{SKIN, STEEL};
+
+/// The places of the blade that its trail joins.
+const TRAIL: usize = 5;
+/// The length that weapons are drawn at, and the radius that faces and hats are drawn for.
+const ART_BLADE: f32 = 44.0;
+const ART_HEAD: f32 = 12.0;
+
+/// A fighter, with the little that its picture needs to remember.
+#[derive(Clone, Copy)]
+pub struct Figure {
+    /// The fighter, as of the frame that is shown.
+    pub fighter: Fighter,
+    /// Where the blade has been in this swing, newest first.
+    trail: [Blade; TRAIL],
+    /// The loose end of a headband, which lags behind the head.
+    ribbon: Vec2,
+}
+
+impl Figure {
+    /// All zeroes.
+    pub const ZERO: Self = Self { fighter: Fighter::ZERO, trail: [Skeleton::ZERO.blade; TRAIL], ribbon: Vec2::ZERO };
+
+    /// Takes the fighter's next frame.
+    pub fn follow(&mut self, fighter: &Fighter) {
+        self.fighter = *fighter;
+        let (body, cutting) = (&fighter.body, self.cutting());
+        let mut newer = body.blade;
+        for blade in &mut self.trail {
+            newer = core::mem::replace(blade, newer);
+            if !cutting {
+                newer = body.blade;
+            }
+        }
+        let flutter = vec2(-34.0 * body.facing, 6.0 + 7.0 * sin(fighter.frame as f32 * 0.17));
+        self.ribbon = body.head + (self.ribbon.lerp(body.head + flutter, 0.25) - body.head).unit() * 32.0;
+    }
+
+    fn cutting(&self) -> bool {
+        let Fighter { action, frame, startup, .. } = self.fighter;
+        action == Action::Attack && (startup - 2..startup + 7).contains(&frame)
+    }
+
+    /// Draws it, in the world.
+    pub fn draw(&self, kit: &mut Kit, color: Color, hat: Art) {
+        let Self { fighter, ribbon, .. } = self;
+        let body = &fighter.body;
+        let (scale, felt) = (body.scale, kit.material() == Material::Felt);
+        let up = (body.neck - body.hips).unit();
+        let forward = up.perp() * body.facing;
+        kit.shadow(vec2(body.hips.x, 1.0), max(28.0 * scale + fighter.at.y * 0.12, 8.0));
+        if self.cutting() {
+            self.draw_trail(kit, if felt { Color::STITCH } else { color });
+        }
+        if hat == Art::Headband {
+            let knot = body.head + up * 5.0 - forward * 11.0;
+            for droop in [0.0, 8.0] {
+                let tail = [knot, knot.lerp(*ribbon, 0.5) - up * (5.0 - droop), *ribbon - up * droop];
+                kit.curve(&tail, 5).stroke(if felt { 3.0 } else { 1.6 }, Color::ACCENT);
+            }
+        }
+
+        // The far limbs of a puppet are in its shadow.
+        let far = if felt { kit.mix(color, Color::BLACK, 0.22) } else { color };
+        draw_limb(kit, body, body.shoulder, &body.arms[1], far, false);
+        draw_limb(kit, body, body.hips, &body.legs[1], far, true);
+        draw_limb(kit, body, body.hips, &body.legs[0], color, true);
+        if felt {
+            let (waist, chest) = (body.hips + up * (3.0 * scale), body.neck - up * (10.0 * scale));
+            let belt = body.hips + up * (6.0 * scale);
+            kit.capsule(waist, chest, 11.5 * scale, 2).solid(color);
+            kit.path(&[belt + forward * (5.0 * scale), body.neck + forward * 4.0], 3).stitch(0.9, Color::STITCH);
+            kit.limb(belt - forward * (10.0 * scale), belt + forward * (10.0 * scale), 2.4, Color::ACCENT, 4);
+        } else {
+            let bowed = body.hips.lerp(body.neck, 0.5) - forward * 3.0;
+            kit.curve(&[body.hips, bowed, body.neck], 2).stroke(3.2 * scale, color);
+        }
+
+        let face = match fighter.action {
+            Action::Down | Action::Slump => Art::Out,
+            Action::Hurt | Action::Stagger => Art::Ouch,
+            Action::Salute => Art::Glad,
+            Action::Free if !fighter.enraged() => Art::Calm,
+            _ => Art::Fierce,
+        };
+        // The head keeps its eyes on the opponent, so it leans only half as far as the torso, until it is down.
+        let gaze = if fighter.action == Action::Down { up } else { (up - vec2(0.0, 1.0)).unit() };
+        let size = scale * if felt { 1.15 } else { HEAD_RADIUS / ART_HEAD };
+        let (right, up) = (gaze.perp() * (size * body.facing), gaze * size);
+        draw_head(kit, &Frame { origin: body.head, right, up, color, strength: 1.0 }, face, hat);
+
+        self.draw_weapon(kit, color);
+        draw_limb(kit, body, body.shoulder, &body.arms[0], color, false);
+    }
+
+    fn draw_weapon(&self, kit: &mut Kit, color: Color) {
+        // In the order of `Weapon`.
+        const ARTS: [Art; 7] =
+            [Art::Sword, Art::Ruler, Art::Dagger, Art::Mallet, Art::Axe, Art::Spear, Art::Greatsword];
+        let fighter = &self.fighter;
+        let Skeleton { blade: Blade { hilt, tip }, facing, scale, .. } = fighter.body;
+        let right = (tip - hilt) * (1.0 / ART_BLADE);
+        let up = right.unit().perp() * (-facing * scale * 1.15);
+        Frame { origin: hilt, right, up, color, strength: 1.0 }.draw(kit, ARTS[fighter.build.weapon as usize]);
+        if kit.material() == Material::Pen {
+            kit.line(hilt, tip, 1.0, STEEL, 9);
+        }
+        if fighter.action == Action::Attack && fighter.attack.is_heavy() && fighter.frame < fighter.startup - 2 {
+            let swell = 0.5 + fighter.frame as f32 / fighter.startup as f32;
+            Frame::upright(tip, swell, Color::ACCENT, 1.0).draw(kit, Art::Star);
+        }
+    }
+
+    /// A crescent between the path of the tip and a path that closes on it from the middle of the blade.
+    fn draw_trail(&self, kit: &mut Kit, color: Color) {
+        let mut outline = [Vec2::ZERO; 2 * TRAIL];
+        for (age, blade) in self.trail.iter().enumerate() {
+            // A curve cuts inside the points that it leans towards, so the older ones are pushed out.
+            let beyond = if age == 0 { 1.0 } else { 1.15 };
+            outline[age] = blade.hilt.lerp(blade.tip, beyond);
+            outline[2 * TRAIL - 1 - age] = blade.hilt.lerp(blade.tip, 0.3 + 0.2 * age as f32);
+        }
+        let felt = kit.material() == Material::Felt;
+        kit.curve(&outline, 6).wash(color.alpha(if felt { 0.55 } else { 0.16 }));
+        kit.curve(&outline[..TRAIL], 7).stroke(0.9, color);
+    }
+}
+
+fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Color, leg: bool) {
+    let Limb { joint, end } = *limb;
+    let (scale, seed) = (body.scale, u32::from(leg) * 7 + 11);
+    let toe = end + vec2(if leg { 7.0 * body.facing * scale } else { 0.0 }, 0.0);
+    if kit.material() == Material::Felt {
+        let (girth, sole) = if leg { (6.0 * scale, vec2(0.0, -3.0)) } else { (4.8 * scale, Vec2::ZERO) };
+        let extremity = if leg { kit.mix(Color::SHADE, Color::BLACK, 0.1) } else { SKIN };
+        kit.limb(joint, end + sole * 2.0, girth * 0.88, color, seed);
+        kit.limb(root, joint, girth, color, seed + 1);
+        kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
+        kit.limb(end + sole, toe + sole, 4.8 * scale, extremity, seed + 2);
+    } else {
+        kit.path(&[root, joint, end, toe], seed).stroke(2.6 * scale, color);
+        kit.speck(end, end, 4.0 * scale, color);
+    }
+}
+
+/// Draws a head with a face and a hat.
+pub fn draw_head(kit: &mut Kit, frame: &Frame, face: Art, hat: Art) {
+    let size = frame.up.length();
+    let radii = vec2(ART_HEAD, ART_HEAD) * size;
+    if kit.material() == Material::Felt {
+        kit.blob(frame.origin, radii, SKIN, hat as u32);
+        kit.glow(frame.origin - frame.up * 4.0 - frame.right * 3.0, radii * 0.4, Color::MARGIN.alpha(0.5));
+    } else {
+        kit.oval(frame.origin, radii, 0.0, 8).wash(Color::PAPER);
+        kit.oval(frame.origin, radii, 0.0, 8).stroke(2.0 * size, frame.color);
+    }
+    frame.draw(kit, face);
+    frame.draw(kit, hat);
+}

@@ -1,0 +1,112 @@
+//! Lettering and gauges over the picture.
+//!
+//! They are laid out on a sheet whose shorter side is [`SHORT_SIDE`] units, with (0, 0) at the middle of its top edge.
+
+use stickfight_kit::math::{Vec2, max, min, vec2};
+use stickfight_kit::{Align, Color, Kit, Material, Text, text_width};
+
+use super::doodle::Frame;
+use super::figure::draw_head;
+use super::{SIDES, Show, art::Art, cast, hat};
+use crate::LEAF;
+use crate::rules::bout::{Bout, VERSUS};
+use crate::rules::duel::{Phase, ROUND_FRAMES, ROUNDS_TO_WIN};
+use crate::rules::fighter::FULL_STAMINA;
+
+const SHORT_SIDE: f32 = 400.0;
+
+/// View pixels to a unit of the sheet.
+fn unit(kit: &Kit) -> f32 {
+    min(kit.view().x, kit.view().y) / SHORT_SIDE
+}
+
+/// Half the sheet's width, and its whole height: its bottom right corner.
+pub fn corner(kit: &Kit) -> Vec2 {
+    vec2(kit.view().x * 0.5, kit.view().y) * (1.0 / unit(kit))
+}
+
+/// Where a point of the view is on the sheet.
+pub fn on_sheet(kit: &Kit, point: Vec2) -> Vec2 {
+    vec2(point.x - kit.view().x * 0.5, point.y) * (1.0 / unit(kit))
+}
+
+/// Draws on the sheet from here on.
+pub fn use_sheet(kit: &mut Kit) {
+    kit.place(vec2(kit.view().x * 0.5, 0.0), unit(kit));
+}
+
+/// Centred lettering, made smaller if it would be wider than `width`.
+pub fn label(kit: &mut Kit, text: &str, at: Vec2, size: f32, width: f32, color: Color) {
+    kit.text(text, at, min(size, width / text_width(text, 1.0)), color, Align::Center);
+}
+
+/// Something for words to stand on: a clear patch of the page, or a patch of felt sewn on.
+pub fn patch(kit: &mut Kit, centre: Vec2, size: Vec2, color: Color) {
+    let top_left = centre - size * 0.5;
+    if kit.material() == Material::Felt {
+        kit.rect(top_left, size, 3).solid(Color::PAPER);
+        kit.rect(top_left + vec2(3.5, 3.5), size - vec2(7.0, 7.0), 3).stitch(1.0, color);
+    } else {
+        kit.rect(top_left, size, 3).wash(Color::PAPER.alpha(0.85));
+        kit.rect(top_left, size, centre.x as i32 as u32).stroke(1.0, color);
+    }
+}
+
+/// A heading and a smaller line under it, on a patch whose middle is `y` down the sheet.
+pub fn banner(kit: &mut Kit, heading: &str, line: &str, y: f32, size: f32, color: Color) {
+    let width = min(max(text_width(heading, size), text_width(line, 11.0)), SHORT_SIDE - 50.0);
+    let below = if line.is_empty() { 0.0 } else { 10.0 };
+    patch(kit, vec2(0.0, y), vec2(width + 32.0, size + 24.0 + below * 2.0), color);
+    label(kit, heading, vec2(0.0, y - below), size, width, color);
+    label(kit, line, vec2(0.0, y + size * 0.5 + 4.0), 11.0, width, Color::INK);
+}
+
+/// A face with a hat, looking right, or left if `scale` is negative.
+pub fn portrait(kit: &mut Kit, at: Vec2, scale: f32, color: Color, face: Art, hat: Art) {
+    draw_head(kit, &Frame::upright(at, scale, color, 1.0), face, hat);
+}
+
+/// A strip from `x`, `length` long in either direction.
+fn gauge(kit: &mut Kit, at: Vec2, length: f32, height: f32, color: Color) {
+    if length.abs() > 1.0 {
+        kit.rect(at, vec2(length, height), 5).wash(color.alpha(0.3));
+        kit.rect(at, vec2(length, height), 5).solid(color);
+    }
+}
+
+impl Show {
+    /// Draws each side's face, name, health, stamina and rounds won, and the clock.
+    pub fn draw_gauges(&self, kit: &mut Kit, bout: &Bout) {
+        let duel = &bout.duel;
+        let outer = min(corner(kit).x - 44.0, 300.0);
+        for (side, (fighter, way)) in duel.fighters.iter().zip([-1.0, 1.0]).enumerate() {
+            let (color, length) = (SIDES[side], (28.0 - outer) * way);
+            let at = |y| vec2(outer * way, y);
+            let name = match side {
+                0 if bout.page == VERSUS => "Player 1",
+                0 => "You",
+                _ => cast::name(bout.page),
+            };
+            patch(kit, vec2((outer + 28.0) * 0.5 * way, 31.0), vec2(outer - 16.0, 50.0), Color::INK.alpha(0.3));
+            kit.rect(at(27.0), vec2(length * self.actors[side].ebbing, 12.0), 5).wash(Color::ACCENT.alpha(0.4));
+            gauge(kit, at(27.0), length * fighter.vigour(), 12.0, color);
+            let breath = if fighter.stamina < 26.0 { Color::ACCENT } else { LEAF };
+            gauge(kit, at(44.0), length * fighter.stamina / FULL_STAMINA, 4.0, breath);
+            let size = min(9.0, (outer - 62.0) / text_width(name, 1.0));
+            kit.text(name, at(18.0), size, Color::INK, if side == 0 { Align::Left } else { Align::Right });
+            for round in 0..if duel.practice { 0 } else { ROUNDS_TO_WIN } {
+                let pip = vec2((34.0 + 13.0 * round as f32) * way, 18.0);
+                kit.oval(pip, vec2(4.0, 4.0), 0.0, round).stroke(1.0, color);
+                if round < duel.wins[side] {
+                    kit.speck(pip, pip, 8.0, color);
+                }
+            }
+            let face = if fighter.vigour() < 0.3 { Art::Ouch } else { Art::Calm };
+            portrait(kit, vec2((outer + 24.0) * way, 38.0), -0.95 * way, color, face, hat(bout.page, side));
+        }
+        if duel.phase == Phase::Fight && !duel.practice {
+            let seconds = (ROUND_FRAMES - duel.clock + 59) / 60;
+            label(kit, Text::new("").number(seconds), vec2(0.0, 22.0), 15.0, 40.0, Color::INK);
+        }
+    }
+}

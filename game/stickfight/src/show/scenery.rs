@@ -1,0 +1,121 @@
+//! What is around the fighters: the horizon, the ground, the props and the weather.
+
+use stickfight_kit::math::{Rng, Vec2, fract, max, min, sin, vec2};
+use stickfight_kit::{Color, Kit, Material};
+
+use super::art::Art;
+use super::cast::{Weather, setting};
+use super::doodle::Frame;
+use crate::rules::fighter::ARENA;
+use crate::{LEAF, SKY};
+
+/// How strongly a pen draws things on the horizon, and things just behind the fighters.
+const FAR: f32 = 0.3;
+const NEAR: f32 = 0.45;
+
+/// Draws the sky and the horizon, above a ground line at `ground` in the view, for a camera at `pan`.
+pub fn draw_distance(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
+    kit.screen();
+    kit.backdrop(vec2(pan, 0.0));
+    match kit.material() {
+        Material::Pen => draw_horizon(kit, page, ground, pan * 0.3),
+        // The back of a diorama does not move, so it is sewn once, with soft shadows.
+        Material::Felt => kit.still(page as u32 + 16 * ground as u32, |kit| draw_horizon(kit, page, ground, 0.0)),
+    }
+}
+
+fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
+    let (view, setting, mut rng) = (kit.view(), setting(page), Rng::new(page as u32));
+    let felt = kit.material() == Material::Felt;
+    let zoom = min(view.x / 330.0, ground / 300.0);
+    let (half, top) = (view.x * 0.5 / zoom, -ground / zoom);
+    if felt {
+        // It is a little clear, so that lightning shows through from the backdrop.
+        let gloom = [0.0, 0.55, 0.3, 0.5][setting.weather as usize];
+        let sky = kit.mix(SKY, kit.mix(Color::PLAYER, Color::BLACK, 0.6), gloom);
+        kit.rect(Vec2::ZERO, view, 0).wash(sky.alpha(0.85));
+    }
+    kit.place(vec2(view.x * 0.5 - pan, ground), zoom);
+    let light = if setting.weather == Weather::Fair { Art::Sun } else { Art::Moon };
+    if setting.weather < Weather::Rain {
+        Frame::upright(vec2(half * 0.72, top * 0.66), 1.0, Color::INK, NEAR).draw(kit, light);
+    }
+    for cloud in 0..3 + setting.weather as u32 {
+        let at = vec2(half * (fract(cloud as f32 * 0.38 + 0.1) * 1.9 - 1.0), top * rng.range(0.5, 0.78));
+        Frame::upright(at, rng.range(0.6, 1.0), Color::INK, FAR).draw(kit, Art::Cloud);
+    }
+    for layer in 0..3 {
+        // Each ridge is nearer, lower and greener, and the landmarks stand between the first two.
+        let mut ridge = [Vec2::ZERO; 9];
+        for (index, point) in ridge.iter_mut().enumerate() {
+            let height = rng.range(0.3, 1.0) * (100.0 - 36.0 * layer as f32);
+            *point = vec2((index as f32 - 4.0) * max(half * 0.4, 90.0), if index % 8 == 0 { 20.0 } else { -height });
+        }
+        if felt {
+            let color = kit.mix(kit.mix(SKY, LEAF, 0.3), Color::GROUND, 0.45 * layer as f32);
+            kit.curve(&ridge, layer).solid(color);
+            kit.curve(&ridge.map(|point| point + vec2(0.0, 5.0)), layer).stitch(0.9, Color::STITCH);
+        } else if layer == 0 {
+            kit.curve(&ridge, layer).stroke(0.7, Color::INK.alpha(FAR));
+        }
+        if layer == 0 {
+            for (across, scale) in [(-0.55, 1.25), (0.5, -0.85)] {
+                let at = vec2(half * across, if felt { -16.0 } else { 0.0 });
+                Frame::upright(at, scale, Color::INK, FAR).draw(kit, setting.landmark);
+            }
+        }
+    }
+    if felt {
+        kit.ground(-half - 9.0, half + 9.0, -7.0);
+    }
+}
+
+/// Draws the ground and what stands on it, in the world.
+pub fn draw_ground(kit: &mut Kit, page: usize) {
+    let felt = kit.material() == Material::Felt;
+    let mut rng = Rng::new(page as u32);
+    if !felt {
+        kit.ground(-2.0 * ARENA, 2.0 * ARENA, 1.0);
+    }
+    let behind = if felt { -2.0 } else { 0.0 };
+    for (side, color) in [(-1.0, Color::PLAYER), (1.0, Color::RIVAL)] {
+        for (x, scale, art) in [(ARENA + 34.0, 1.0, Art::Flag), (ARENA - 50.0 + side * 24.0, 1.1, setting(page).prop)] {
+            let at = vec2(x * side, behind);
+            if felt {
+                kit.shadow(at, 16.0);
+            }
+            Frame::upright(at, scale * side, color, NEAR).draw(kit, art);
+        }
+    }
+    for plant in 0..14 {
+        let at = vec2((plant as f32 - 7.0 + rng.unit()) * 56.0, if felt { rng.range(14.0, 50.0) } else { 0.0 });
+        let art = if plant % 4 == 0 { Art::Flower } else { Art::Tuft };
+        Frame::upright(at, rng.range(0.6, 1.0), LEAF, NEAR).draw(kit, art);
+    }
+}
+
+/// Draws rain, or leaves and scraps on the wind, over the view. Each follows from the time alone.
+pub fn draw_weather(kit: &mut Kit, page: usize, ground: f32, pan: f32, time: f32) {
+    let (view, mut rng) = (kit.view(), Rng::new(1));
+    let felt = kit.material() == Material::Felt;
+    let raining = setting(page).weather >= Weather::Rain;
+    kit.screen();
+    for index in 0..if raining { 70 } else { 9 } {
+        let (x, y, pace) = (rng.unit() - pan / view.x, rng.unit(), rng.range(0.7, 1.3) * time);
+        let sway = sin(pace * 0.05 + x * 9.0);
+        // Even in the rain, the first few are debris.
+        let (drift, fall, mark, width, color) = if index < 9 {
+            (0.0022, 0.0011, Vec2::from_angle(sway * 2.0) * 7.0, if felt { 6.0 } else { 2.4 }, LEAF.alpha(0.7))
+        } else {
+            (
+                0.003,
+                0.024,
+                vec2(-4.0, 18.0),
+                1.3,
+                if felt { Color::STITCH.alpha(0.6) } else { Color::PLAYER.alpha(0.4) },
+            )
+        };
+        let at = vec2(fract(x - pace * drift) * view.x, fract(y + pace * fall) * ground - 12.0 + sway * 6.0);
+        kit.speck(at, at + mark, width, color);
+    }
+}
