@@ -3,8 +3,8 @@
 use stickfight_kit::Kit;
 use stickfight_kit::math::{Vec2, sin, vec2};
 
-use crate::pieces::{BALL_OF_WOOL, Cut::*, Felt::*, Piece, sew};
-use crate::{CAT, Feltling};
+use crate::Feltling;
+use crate::pieces::{BALL_OF_WOOL, Cut::*, Cutout, Felt::*, Piece, Slot};
 
 const SITTING: &[Piece] = &[
     (Ball, Own, [-4, -17, 17, 19, 2, 0]),
@@ -54,34 +54,42 @@ const OPEN_EYES: &[Piece] = &[
 
 const HAPPY_EYES: &[Piece] = &[(Line, Dark, [-7, -44, -3, -50, 1, -44]), (Line, Dark, [11, -44, 15, -50, 19, -44])];
 
-const SEED: u32 = 300;
+/// The tail and the paw are moved by stretching them about their roots, at (0, 0).
+const TAIL: &[Piece] =
+    &[(Roll, Own, [0, 0, -11, -6, 4, 0]), (Roll, Own, [-11, -6, -13, -22, 4, 0]), (Ball, Wool, [-13, -24, 5, 5, 0, 0])];
+const PAW: &[Piece] = &[(Roll, Own, [0, 0, 20, -6, 4, 0]), (Ball, Wool, [21, -6, 5, 5, 0, 0])];
+
+const BODIES: [Cutout; 2] =
+    [Cutout::new(Slot::Sitting, -16, 38, Ginger, SITTING), Cutout::new(Slot::Leaping, -16, 40, Ginger, LEAPING)];
+const HEADS: [Cutout; 2] = [
+    Cutout::new(Slot::Head, -46, 36, Ginger, HEAD).with(OPEN_EYES),
+    Cutout::new(Slot::HappyHead, -46, 36, Ginger, HEAD).with(HAPPY_EYES),
+];
 
 /// Draws the cat with its feet at `foot`.
 pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     let (leaping, beat) = (game.hops > 0, game.pose as f32);
     kit.place(foot, zoom);
     kit.shadow(Vec2::ZERO, 22.0);
+    let facing = if game.facing_left { -1.0 } else { 1.0 };
     let rise = if leaping { 8.0 + 10.0 * f32::from(game.hops % 2) } else { 0.0 };
-    kit.place(foot - vec2(0.0, rise * zoom), zoom);
-    kit.stretch(vec2(if game.facing_left { -1.0 } else { 1.0 }, 1.0 + 0.015 * sin(beat * 0.4)));
+    let mut pin = |cutout: &Cutout, x: f32, y: f32, wide: f32, tall: f32| {
+        kit.place(foot + vec2(x * facing, y - rise) * zoom, zoom);
+        kit.stretch(vec2(wide * facing, tall));
+        cutout.draw(kit);
+    };
 
-    let bend = vec2(-29.0, if leaping { -30.0 } else { -14.0 });
-    let tip = bend + vec2(4.0 * sin(beat * 0.5) - 1.0, -17.0);
-    kit.limb(bend + vec2(12.0, 7.0), bend, 4.0, CAT, SEED);
-    kit.limb(bend, tip, 4.4, CAT, SEED);
-    kit.blob(tip, vec2(4.6, 5.0), crate::WOOL, SEED);
-    sew(kit, if leaping { LEAPING } else { SITTING }, CAT, SEED);
+    let wag = 1.0 + 0.22 * sin(beat * 0.5);
+    pin(&const { Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL) }, -18.0, -8.0 - rise, wag, 1.0);
+    pin(&BODIES[usize::from(leaping)], 0.0, 0.0, 1.0, 1.0);
     if leaping || game.patting > 0 {
-        let paw = if leaping { vec2(22.0, -12.0) } else { vec2(31.0, -20.0 - 9.0 * f32::from(game.patting % 2)) };
-        kit.limb(vec2(8.0, -22.0), paw, 4.4, CAT, SEED);
-        kit.blob(paw, vec2(5.0, 5.0), crate::WOOL, SEED);
+        let raised = if game.patting % 2 == 1 { 1.0 } else { -1.0 };
+        pin(&const { Cutout::new(Slot::Paw, 0, 32, Ginger, PAW) }, 8.0, -21.0, 1.0, raised);
     }
-    sew(kit, HEAD, CAT, SEED);
     let smiling = game.patting > 0 || game.delight > 0 || game.pose % 41 == 40;
-    sew(kit, if smiling { HAPPY_EYES } else { OPEN_EYES }, CAT, SEED);
+    pin(&HEADS[usize::from(smiling)], 0.0, 0.7 * sin(beat * 0.4), 1.0, 1.0);
     if game.carrying {
         // It balances the wool on its head, where the player cannot miss it.
-        kit.place(kit.to_view(vec2(4.0, -69.0)), zoom * 1.15);
-        sew(kit, BALL_OF_WOOL, CAT, SEED);
+        pin(&const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) }, 4.0, -69.0, 1.2, 1.2);
     }
 }

@@ -10,16 +10,16 @@ pub const LAST_STAGE: usize = STAGE_COSTS.len();
 /// The middles of the clumps, from the crown down to the belly, with the body's middle at (0, 0) and its radius 60.
 /// Each row is one stage.
 #[rustfmt::skip]
-pub(crate) const CLUMPS: [(i8, i8); 31] = [
+pub(crate) const CLUMPS: [(i8, i8); 28] = [
     (1, -54), (-17, -50), (18, -49),
     (-34, -42), (35, -41), (-46, -27), (47, -26),
     (-52, -10), (53, -9), (-52, 7), (52, 8),
-    (70, 12), (-48, 22), (86, 22), (48, 23), (-30, 24), (29, 25), (-10, 26), (10, 27),
-    (68, 32), (-46, 38), (84, 39), (48, 40), (66, 45),
-    (-27, 46), (28, 46), (-9, 46), (10, 47), (-18, 50), (19, 50), (0, 51),
+    (-44, 21), (44, 21), (-26, 24), (26, 24), (-9, 25), (9, 25),
+    (68, 25), (88, 25), (101, 26), (60, 38), (80, 40), (-44, 39), (42, 41),
+    (-27, 44), (25, 44), (-9, 45), (9, 45),
 ];
 /// How many clumps there are at each stage.
-const STAGE_CLUMPS: [u8; LAST_STAGE + 1] = [0, 3, 7, 11, 19, 24, 31];
+const STAGE_CLUMPS: [u8; LAST_STAGE + 1] = [0, 3, 7, 11, 17, 24, 28];
 
 /// How far the coat has come.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -34,8 +34,8 @@ pub struct Layout {
 impl Layout {
     /// Fits the meadow to a view.
     pub fn of(view: Vec2) -> Self {
-        let tall = view.y > view.x * 0.95;
-        let zoom = if tall { min(view.x / 380.0, view.y / 720.0) } else { min(view.x / 740.0, view.y / 440.0) };
+        let tall = view.y > view.x * 1.2;
+        let zoom = if tall { min(view.x / 380.0, view.y / 720.0) } else { min(view.x / 680.0, view.y / 440.0) };
         Self { view, zoom, horizon: view.y * if tall { 0.27 } else { 0.38 }, tall }
     }
 

@@ -71,6 +71,8 @@ pub enum Cut {
     Ring,
     /// A soft spot of colour: its middle and its radii.
     Haze,
+    /// The shadow on the ground: its middle and its radius.
+    Shadow,
     /// A sausage: its two ends, and its radius.
     Roll,
     /// An arch of felt: a start, the point that it leans towards, and an end.
@@ -96,6 +98,10 @@ pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
                 kit.glow(first, second, color.alpha(0.8));
                 continue;
             }
+            Cut::Shadow => {
+                kit.shadow(first, second.x);
+                continue;
+            }
             Cut::Ball | Cut::Ring => kit.oval(first, second, third.x * 0.1, seed),
             Cut::Roll => kit.capsule(first, second, third.x, seed),
             _ => kit.curve(&[first, second, third], seed),
@@ -109,6 +115,56 @@ pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
     }
 }
 
+/// The sprites' slots, after those of the props.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Seal = 12,
+    Expression,
+    Thread,
+    Tail,
+    Paw,
+    Sitting,
+    Leaping,
+    Head,
+    HappyHead,
+    Wool,
+    Thought,
+    Heart,
+    Arrow,
+    /// One for each button, from here on.
+    Buttons,
+}
+
+/// A figure that never changes, and so is sewn once and kept as a sprite.
+pub struct Cutout {
+    pub slot: u8,
+    /// The height of its middle, and how far it reaches from there.
+    pub middle: i8,
+    pub reach: u8,
+    pub own: Felt,
+    pub layers: [&'static [Piece]; 2],
+}
+
+impl Cutout {
+    pub const fn new(slot: Slot, middle: i8, reach: u8, own: Felt, pattern: &'static [Piece]) -> Self {
+        Self { slot: slot as u8, middle, reach, own, layers: [pattern, &[]] }
+    }
+
+    /// The same with more pieces sewn on top.
+    pub const fn with(mut self, top: &'static [Piece]) -> Self {
+        self.layers[1] = top;
+        self
+    }
+
+    pub fn draw(&self, kit: &mut Kit) {
+        kit.sprite(self.slot, 0, vec2(0.0, self.middle.into()), self.reach.into(), |kit| {
+            for pattern in self.layers {
+                sew(kit, pattern, self.own.color(kit, WOOL), u32::from(self.slot) * 20);
+            }
+        });
+    }
+}
+
 /// A ball of wool.
 pub const BALL_OF_WOOL: &[Piece] = &[
     (Cut::Ball, Felt::Wool, [0, 0, 9, 9, 0, 0]),
@@ -116,6 +172,3 @@ pub const BALL_OF_WOOL: &[Piece] = &[
     (Cut::Line, Felt::Sand, [-7, 2, -1, -1, 4, 6]),
     (Cut::Line, Felt::Sand, [-2, -8, 4, -7, 7, -2]),
 ];
-
-pub const HEART: &[Piece] =
-    &[(Cut::Roll, Felt::Own, [-3, -3, 0, 1, 4, 0]), (Cut::Roll, Felt::Own, [3, -3, 0, 1, 4, 0])];

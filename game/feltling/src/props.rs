@@ -1,9 +1,9 @@
 //! The things that grow in the meadow: how each kind is sewn, and how it sounds.
 
-use stickfight_kit::{Color, Kit, Tone, Wave};
+use stickfight_kit::{Kit, Tone, Wave};
 
 use crate::layout::PROPS;
-use crate::pieces::{Cut::*, Felt, Felt::*, Piece, sew};
+use crate::pieces::{Cut::*, Cutout, Felt, Felt::*, Piece};
 
 pub struct Kind {
     pattern: &'static [Piece],
@@ -112,10 +112,14 @@ const MEADOW: [(u8, Felt); PROPS] = [
     (2, Red), (1, Pink), (4, Plum), (3, Red), (1, Blue), (0, Red),
 ];
 
+/// The shadow that every prop stands in.
+const SHADOW: &[Piece] = &[(Shadow, Dark, [0, 0, 27, 0, 0, 0])];
+
 pub fn kind(prop: usize) -> &'static Kind {
     &KINDS[usize::from(MEADOW[prop % PROPS].0) % KINDS.len()]
 }
 
 pub fn draw(kit: &mut Kit, prop: usize) {
-    sew(kit, kind(prop).pattern, MEADOW[prop % PROPS].1.color(kit, Color::INK), prop as u32 * 20);
+    let own = MEADOW[prop % PROPS].1;
+    Cutout { slot: prop as u8, middle: -35, reach: 48, own, layers: [SHADOW, kind(prop).pattern] }.draw(kit);
 }

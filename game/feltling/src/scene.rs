@@ -5,27 +5,69 @@ use stickfight_kit::{Align, Color, Kit, Text};
 
 use crate::coat::Coat;
 use crate::layout::{Layout, PROPS, SEAL_PLACE};
-use crate::pieces::{BALL_OF_WOOL, Cut::*, Felt::*, HEART, Piece, sew};
+use crate::pieces::{BALL_OF_WOOL, Cut::*, Cutout, Felt::*, Piece, Slot, sew};
 use crate::scenery::RAINBOW;
-use crate::{Errand, Feltling, SAND, WOOL, cat, props, scenery, seal};
+use crate::{Errand, Feltling, WOOL, cat, props, scenery, seal};
 
 /// The arrow points the way until the seal has this many threads.
 const GUIDED_THREADS: u8 = 2;
-const BUTTON_SLOT: u8 = 16;
 
-const ARROW: &[Piece] = &[(Roll, Yellow, [0, -22, 0, -10, 4, 0]), (Arch, Yellow, [-12, -12, 0, 16, 12, -12])];
+const ARROW: Cutout = Cutout::new(
+    Slot::Arrow,
+    -10,
+    24,
+    Yellow,
+    &[(Roll, Own, [0, -22, 0, -10, 4, 0]), (Arch, Own, [-12, -12, 0, 16, 12, -12])],
+);
 
-/// What the seal is thinking of, around a ball of wool.
-const THOUGHT: &[Piece] =
-    &[(Ball, Own, [-27, 22, 3, 3, 0, 0]), (Ball, Own, [-19, 15, 5, 4, 0, 0]), (Ball, Own, [0, 0, 19, 16, 0, 0])];
+const HEART: Cutout =
+    Cutout::new(Slot::Heart, 0, 20, Blush, &[(Roll, Own, [-5, -5, 0, 2, 6, 0]), (Roll, Own, [5, -5, 0, 2, 6, 0])]);
 
-const BUTTON: &[Piece] = &[(Ball, Own, [0, 0, 19, 19, 0, 0]), (Ring, Thread, [0, 0, 15, 15, 0, 0])];
+/// What the bare seal is thinking of.
+const THOUGHT: Cutout = Cutout::new(
+    Slot::Thought,
+    0,
+    36,
+    Blue,
+    &[
+        (Ball, OwnPale, [-27, 22, 3, 3, 0, 0]),
+        (Ball, OwnPale, [-19, 15, 5, 4, 0, 0]),
+        (Ball, OwnPale, [0, 0, 19, 16, 0, 0]),
+    ],
+)
+.with(BALL_OF_WOOL);
+
+/// A thread that has worked loose, from (0, 0).
+const LOOSE_THREAD: Cutout = Cutout::new(
+    Slot::Thread,
+    -16,
+    52,
+    Wool,
+    &[
+        (Haze, OwnPale, [21, -18, 17, 17, 0, 0]),
+        (Yarn, Own, [0, 0, 24, -2, 26, -18]),
+        (Yarn, Own, [26, -18, 25, -30, 16, -24]),
+        (Yarn, Own, [16, -24, 10, -14, 24, -12]),
+        (Yarn, Own, [24, -12, 40, -14, 35, -37]),
+    ],
+);
+
+const fn button(index: u8, face: &'static [Piece]) -> Cutout {
+    const BUTTON: &[Piece] = &[(Ball, Own, [0, 0, 19, 19, 0, 0]), (Ring, Thread, [0, 0, 15, 15, 0, 0])];
+    Cutout { slot: Slot::Buttons as u8 + index, middle: 0, reach: 30, own: Blue, layers: [BUTTON, face] }
+}
 
 /// A note, a camera and a ball of wool: sound, the share card and starting again.
-const BUTTON_FACES: [&[Piece]; 3] = [
-    &[(Ball, Wool, [-3, 5, 4, 3, -4, 0]), (Yarn, Wool, [0, 4, 0, 0, 0, -8]), (Yarn, Wool, [0, -8, 3, -4, 6, -4])],
-    &[(Yarn, Wool, [-2, -6, 0, -7, 2, -6]), (Roll, Wool, [-4, 1, 4, 1, 6, 0]), (Ball, Own, [0, 1, 3, 3, 0, 0])],
-    BALL_OF_WOOL,
+const BUTTONS: [Cutout; 3] = [
+    button(
+        0,
+        &[(Ball, Wool, [-3, 5, 4, 3, -4, 0]), (Yarn, Wool, [0, 4, 0, 0, 0, -8]), (Yarn, Wool, [0, -8, 3, -4, 6, -4])],
+    ),
+    button(
+        1,
+        &[(Yarn, Wool, [-2, -6, 0, -7, 2, -6]), (Roll, Wool, [-4, 1, 4, 1, 6, 0]), (Ball, Own, [0, 1, 3, 3, 0, 0])],
+    ),
+    button(2, BALL_OF_WOOL),
 ];
 const CROSSED_OUT: &[Piece] = &[(Yarn, Red, [-12, -12, 0, 0, 12, 12])];
 
@@ -56,16 +98,14 @@ pub fn draw(game: &Feltling, kit: &mut Kit) {
     if game.threads < GUIDED_THREADS && (game.carrying || helpful != SEAL_PLACE) {
         let height = if game.carrying { 68.0 } else { 40.0 } + 4.0 * sin(game.pose as f32 * 0.9);
         kit.place(layout.middle(helpful) - vec2(0.0, height * zoom), zoom);
-        sew(kit, ARROW, WOOL, 0);
+        ARROW.draw(kit);
     }
-    for (index, face) in BUTTON_FACES.iter().enumerate().take(game.buttons()) {
+    for (index, button) in BUTTONS.iter().enumerate().take(game.buttons()) {
         kit.place(layout.button(index), layout.button_zoom());
-        let crossed = index == 0 && kit.muted();
-        kit.sprite(BUTTON_SLOT + index as u8, crossed.into(), 30.0, |kit| {
-            for pattern in [BUTTON, face, if crossed { CROSSED_OUT } else { &[] }] {
-                sew(kit, pattern, Color::PLAYER, 0);
-            }
-        });
+        button.draw(kit);
+        if index == 0 && kit.muted() {
+            sew(kit, CROSSED_OUT, WOOL, 0);
+        }
     }
 }
 
@@ -76,24 +116,16 @@ fn pat_left(game: &Feltling, place: usize) -> u8 {
 
 fn draw_prop(game: &Feltling, kit: &mut Kit, prop: usize, foot: Vec2, zoom: f32) {
     let pat = pat_left(game, prop);
-    kit.place(foot - vec2(0.0, 34.0 * zoom), zoom);
-    kit.sprite(prop as u8, pat.into(), 56.0, |kit| {
-        kit.place(kit.to_view(vec2(0.0, 34.0)), zoom);
-        kit.shadow(Vec2::ZERO, 27.0);
-        // It squashes and springs back, less each time.
-        let squash = f32::from(pat) * if pat % 2 == 1 { 0.035 } else { -0.02 };
-        kit.stretch(vec2(1.0 + squash, 1.0 - squash));
-        props::draw(kit, prop);
-    });
+    // It squashes and springs back, less each time.
+    let squash = f32::from(pat) * if pat % 2 == 1 { 0.035 } else { -0.02 };
+    kit.place(foot, zoom);
+    kit.stretch(vec2(1.0 + squash, 1.0 - squash));
+    props::draw(kit, prop);
     if game.is_loose(prop) {
-        let sway = 3.0 * sin((game.pose + prop as u32 * 5) as f32 * 0.6);
-        kit.glow(vec2(25.0, -8.0), vec2(26.0, 26.0), Color::STITCH.alpha(0.4));
-        let bends = [(6, 10), (24, 8), (36, -6), (27, -18), (17, -9), (30, 0), (42, -14), (38, -28)];
-        let mut thread = [Vec2::ZERO; 8];
-        for (point, (x, y)) in thread.iter_mut().zip::<[(i8, i8); 8]>(bends) {
-            *point = vec2(f32::from(x) + sway * f32::from(10 - y) / 25.0, y.into());
-        }
-        kit.curve(&thread, 0).stroke(3.0, WOOL);
+        let sway = 0.12 * sin((game.pose + prop as u32 * 5) as f32 * 0.6);
+        kit.place(foot + vec2(3.0, -22.0) * zoom, zoom);
+        kit.stretch(vec2(1.0 + sway, 1.0 - sway));
+        LOOSE_THREAD.draw(kit);
     }
 }
 
@@ -106,29 +138,25 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     kit.place(foot, zoom);
     kit.shadow(vec2(16.0, 2.0), 76.0);
     let middle = foot + (seal::MIDDLE + vec2(shiver, -bounce)) * zoom;
-    kit.place(middle + vec2(24.0 * zoom, 0.0), zoom);
-    kit.sprite(SEAL_PLACE as u8, game.threads.into(), 122.0, |kit| {
-        kit.place(kit.to_view(vec2(-24.0, 0.0)), zoom);
-        seal::draw_body(kit, &coat);
-    });
     kit.place(middle, zoom);
-    seal::draw_expression(
-        kit,
-        &coat,
-        if coat.stage < 5 { pleased || game.pose % 47 == 46 } else { !pleased && game.pose % 47 > 40 },
-    );
+    kit.sprite(Slot::Seal as u8, game.threads.into(), vec2(26.0, -10.0), 122.0, |kit| seal::draw_body(kit, &coat));
+    let blinking = game.pose % 47 == 46;
+    let eyes_shut = pleased || blinking || coat.stage >= seal::BEAMING_STAGE;
+    kit.sprite(Slot::Expression as u8, coat.stage as u32 * 2 + u32::from(eyes_shut), Vec2::ZERO, 40.0, |kit| {
+        seal::draw_expression(kit, &coat, eyes_shut);
+    });
 
     if game.delight > 0 {
         for heart in 0..u32::from(game.delight.min(40)) / 5 + 1 {
             let age = fract(noise(heart) - f32::from(game.delight) / 16.0);
             let way = vec2((noise(heart + 9) - 0.5) * 260.0 * (0.4 + age), -50.0 - 90.0 * age);
-            kit.place(middle + way * zoom, zoom * (0.7 + 3.0 * age * (1.0 - age)));
-            sew(kit, HEART, Color::RIVAL, heart);
+            kit.place(middle + way * zoom, zoom);
+            kit.stretch(vec2(1.0, 1.0) * (0.4 + 2.4 * age * (1.0 - age)));
+            HEART.draw(kit);
         }
     } else if coat.stage == 0 {
         kit.place(middle + vec2(76.0, -62.0) * zoom, zoom);
-        sew(kit, THOUGHT, Color::RULE, 0);
-        sew(kit, BALL_OF_WOOL, WOOL, 0);
+        THOUGHT.draw(kit);
     }
 }
 
@@ -136,11 +164,11 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
 fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
     let Coat { stage, given, cost, .. } = Coat::of(game.threads);
     kit.place(seal_foot, zoom);
-    let (done, to_do) = (RAINBOW[stage % RAINBOW.len()].color(kit, WOOL), kit.mix(SAND, Color::SHADE, 0.3));
+    let (done, to_do) = (RAINBOW[stage % RAINBOW.len()].color(kit, WOOL), Color::SHADE.alpha(0.5));
     for thread in 0..cost {
         let x = (f32::from(thread) - f32::from(cost - 1) / 2.0) * 220.0 / f32::from(cost + 8);
         let at = vec2(x + 8.0, 29.0 - x * x / 800.0);
-        let (width, color) = if thread < given { (4.4, done) } else { (2.0, to_do) };
+        let (width, color) = if thread < given { (5.0, done) } else { (2.5, to_do) };
         kit.line(at + vec2(1.0, -3.0), at + vec2(-1.0, 3.0), width, color, 0);
     }
 }

@@ -65,16 +65,16 @@ pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoo
     if finished {
         kit.place(vec2(view.x * 0.5, horizon), zoom);
         for (band, felt) in (0..).zip(RAINBOW) {
-            let (radius, color) = (skyline * 0.62 - 6.0 * band as f32, felt.color(kit, WOOL));
-            kit.oval(Vec2::ZERO, vec2(radius + 60.0, radius), 0.0, 5).stroke(6.0, color);
+            let (radius, color) = (skyline * 0.9 - 6.0 * band as f32, felt.color(kit, WOOL));
+            kit.oval(Vec2::ZERO, vec2(radius * 1.15, radius), 0.0, 5).stroke(6.0, color);
         }
     }
-    for (seed, (x, y, pattern)) in (0..).zip([(0.1, 0.36, SUN), (0.19, 0.47, CLOUD), (0.8, 0.46, CLOUD)]) {
+    for (seed, (x, y, pattern)) in (0..).zip([(0.1, 0.36, SUN), (0.18, 0.5, CLOUD), (0.8, 0.46, CLOUD)]) {
         kit.place(vec2(view.x * x, horizon * y), zoom);
         sew(kit, pattern, WOOL, seed * 10);
     }
-    kit.place(vec2(view.x * 0.5, horizon * 0.42), zoom);
-    kit.text("FELTLING", Vec2::ZERO, 24.0, Color::STITCH, Align::Center);
+    kit.place(vec2(view.x * 0.5, horizon * 0.52), zoom);
+    kit.text("FELTLING", Vec2::ZERO, 24.0, Color::MARGIN, Align::Center);
 
     draw_strip(kit, layout, skyline - 42.0, 15.0, kit.mix(LEAF, SKY, 0.55), 1);
     draw_strip(kit, layout, skyline - 22.0, 12.0, kit.mix(LEAF, Color::GROUND, 0.3), 2);

@@ -9,13 +9,15 @@ use crate::{SEAL, WOOL};
 
 pub const BODY_RADIUS: f32 = 60.0;
 const CLUMP_RADIUS: f32 = 0.29 * BODY_RADIUS;
+/// From the seal's foot to the middle of its body.
+pub const MIDDLE: Vec2 = vec2(0.0, -54.0);
 const SEED: u32 = 400;
 
 const TAIL: &[Piece] = &[
-    (Ball, OwnDark, [101, -2, 18, 9, -16, 0]),
-    (Ball, Own, [113, 7, 19, 10, -6, 0]),
-    (Seam, Thread, [103, 14, 114, 6, 127, -2]),
-    (Ball, Own, [84, 28, 28, 17, -8, 0]),
+    (Ball, OwnDark, [106, -2, 18, 9, -16, 0]),
+    (Ball, Own, [118, 7, 19, 10, -6, 0]),
+    (Seam, Thread, [106, 15, 116, 8, 127, 0]),
+    (Ball, Own, [86, 28, 30, 17, -7, 0]),
     (Ball, Own, [52, 29, 42, 28, -1, 0]),
 ];
 
@@ -47,18 +49,18 @@ const HAPPY_EYE: &[Piece] = &[(Yarn, Dark, [-24, -12, -18, -23, -12, -12])];
 const WORRY: Piece = (Line, Dark, [-26, -23, -19, -24, -14, -29]);
 const HOPE: Piece = (Line, Dark, [-24, -25, -19, -30, -14, -26]);
 const FROWN: Piece = (Line, Dark, [-4, 11, -3, 8, 0, 8]);
-const SMILE: Piece = (Line, Dark, [-12, 3, -6, 11, 0, 2]);
+const SMILE: Piece = (Line, Dark, [-14, 3, -7, 12, 0, 1]);
 const FLUSH: Piece = (Haze, Blush, [-26, -3, 8, 6, 0, 0]);
 const GLOW: Piece = (Haze, Blush, [-26, -3, 12, 9, 0, 0]);
 
 /// What each stage adds to the face.
 const EXPRESSIONS: [&[Piece]; LAST_STAGE + 1] =
-    [&[WORRY, FROWN], &[HOPE], &[HOPE, SMILE], &[FLUSH, SMILE], &[FLUSH, SMILE], &[GLOW, SMILE], &[GLOW, SMILE]];
+    [&[WORRY, FROWN], &[HOPE], &[HOPE, SMILE], &[FLUSH, SMILE], &[FLUSH], &[GLOW], &[GLOW]];
 
 /// The stages from which the seal laughs, and keeps its eyes shut for joy.
 const LAUGHING_STAGE: usize = 4;
-const BEAMING_STAGE: usize = 5;
-const LAUGH: &[Piece] = &[(Ball, Dark, [0, 8, 6, 7, 0, 0]), (Ball, Blush, [0, 11, 4, 3, 0, 0])];
+pub const BEAMING_STAGE: usize = 5;
+const LAUGH: &[Piece] = &[(Ball, Dark, [0, 8, 8, 7, 0, 0]), (Ball, Blush, [0, 11, 5, 3, 0, 0])];
 
 /// The whole coat is crowned with flowers.
 const GARLAND: &[Piece] = &[
@@ -76,19 +78,30 @@ const GARLAND: &[Piece] = &[
 
 /// The skin warms from grey towards cream, so that gaps in a thick coat do not show.
 fn skin(kit: &Kit, coat: &Coat) -> Color {
-    kit.mix(SEAL, WOOL, coat.stage as f32 * 0.1)
+    kit.mix(SEAL, WOOL, coat.stage as f32 * 0.125)
 }
 
-/// Draws the clumps that have grown, from the belly up, so that each hangs over those below it.
+/// Draws the clumps that have grown, pushed `spread` out from where they belong.
 fn draw_clumps(kit: &mut Kit, coat: &Coat, spread: f32, color: Color) {
-    for (index, &(x, y)) in CLUMPS.iter().enumerate().rev() {
-        let (seed, at) = (index as u32 + spread as u32, vec2(x.into(), y.into()));
-        let radius = CLUMP_RADIUS * sqrt(min(coat.clumps - index as f32, 1.0)) * (0.9 + 0.25 * noise(seed));
-        if radius > 0.0 {
+    // The second pass cards the clumps together, and teases a curl out of each.
+    for carding in [false, true] {
+        for (index, &(x, y)) in CLUMPS.iter().enumerate() {
+            let (seed, at) = (index as u32 + spread as u32, vec2(x.into(), y.into()));
+            let radius = CLUMP_RADIUS * sqrt(min(coat.clumps - index as f32, 1.0)) * (0.9 + 0.25 * noise(seed));
             // Pushed out and a little round the body, the back clumps show between the front ones.
-            let at = at + (at.unit() + at.unit().perp() * (at.x / 70.0)) * spread;
-            let at = vec2(at.x, min(at.y, 48.0));
-            kit.oval(at, vec2(radius * 1.08, radius * 0.92), 6.0 * noise(seed + 50), seed).solid(color);
+            let at = at + (at.unit() + at.unit().perp() * (at.x / 100.0)) * spread;
+            let (at, turn) = (vec2(at.x, min(at.y, 46.0)), 6.0 * noise(seed + 50));
+            if radius <= 0.0 {
+            } else if carding {
+                kit.glow(at + vec2(0.0, 3.0), vec2(radius, radius) * 1.35, color.alpha(0.42));
+                let mut curl = [at; 7];
+                for (bend, point) in (0..).zip(&mut curl) {
+                    *point += Vec2::from_angle(turn + bend as f32 * 1.3) * (radius * 0.085 * (bend + 1) as f32);
+                }
+                kit.curve(&curl, seed).stroke(1.1, crate::SAND.alpha(0.6));
+            } else {
+                kit.oval(at, vec2(radius * 1.08, radius * 0.92), turn, seed).solid(color);
+            }
         }
     }
 }
@@ -97,12 +110,12 @@ fn draw_clumps(kit: &mut Kit, coat: &Coat, spread: f32, color: Color) {
 pub fn draw_body(kit: &mut Kit, coat: &Coat) {
     let skin = skin(kit, coat);
     sew(kit, TAIL, skin, SEED);
-    draw_clumps(kit, coat, 7.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.25));
+    draw_clumps(kit, coat, 6.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.15));
     sew(kit, BODY, skin, SEED);
     draw_clumps(kit, coat, 0.0, WOOL);
     sew(kit, FLIPPERS, skin, SEED);
     if coat.stage > 0 {
-        kit.blob(vec2(0.0, -10.0), vec2(39.0, 30.0), skin, SEED);
+        kit.blob(vec2(0.0, -10.0), vec2(40.0, 31.0), skin, SEED);
     }
     if coat.stage >= LAUGHING_STAGE {
         sew(kit, LAUGH, skin, SEED);
@@ -117,10 +130,7 @@ pub fn draw_body(kit: &mut Kit, coat: &Coat) {
 pub fn draw_expression(kit: &mut Kit, coat: &Coat, eyes_shut: bool) {
     for _ in 0..2 {
         sew(kit, EXPRESSIONS[coat.stage % EXPRESSIONS.len()], SEAL, SEED);
-        sew(kit, if eyes_shut != (coat.stage >= BEAMING_STAGE) { HAPPY_EYE } else { OPEN_EYE }, SEAL, SEED);
+        sew(kit, if eyes_shut { HAPPY_EYE } else { OPEN_EYE }, SEAL, SEED);
         kit.stretch(vec2(-1.0, 1.0));
     }
 }
-
-/// From the seal's foot to the middle of its body.
-pub const MIDDLE: Vec2 = vec2(0.0, -54.0);

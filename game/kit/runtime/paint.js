@@ -11,9 +11,11 @@ const OP_SHADE = 8;
 const OP_BLUR = 9;
 const OP_TARGET = 10;
 const OP_COPY = 11;
+const OP_OVERLAY = 12;
 
 const COMMAND_WORDS = 5;
 const SUBPIXELS = 16;
+const STRETCH_STEPS = 256;
 const TEXTURE_LAYER = 1;
 const MOST_STYLES = 1000;
 
@@ -133,12 +135,17 @@ const playCommands = (words, start, count) => {
         break;
       case OP_COPY:
         context.save();
+        context.setTransform(1 / STRETCH_STEPS, 0, 0, 1 / STRETCH_STEPS, b, c);
+        context.scale(words[at - 4], words[at - 1]);
+        context.drawImage(layers[a].canvas, 0, 0);
+        context.restore();
+        break;
+      case OP_OVERLAY:
+        context.save();
         context.resetTransform();
-        if (words[at + 4]) {
-          context.globalCompositeOperation = "overlay";
-          context.globalAlpha = 0.5;
-        }
-        context.drawImage(layers[a].canvas, b, c);
+        context.globalCompositeOperation = "overlay";
+        context.globalAlpha = 0.5;
+        context.drawImage(layers[a].canvas, 0, 0);
         context.restore();
     }
   }

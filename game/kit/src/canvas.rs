@@ -2,13 +2,15 @@
 //!
 //! Every operand is an integer, because JS boxes each float that it hands to the canvas, and that is garbage.
 
-use crate::math::{Rng, TAU, Vec2, vec2};
+use crate::math::{Rng, TAU, Vec2, floor, vec2};
 use crate::{Color, Kit};
 
 /// Coordinates count sixteenths of a device pixel.
 pub(crate) const SUBPIXELS: f32 = 16.0;
 /// The texture's side in device pixels. It is small because the runtime keeps a copy in each colour.
 pub(crate) const TEXTURE_PIXELS: f32 = 128.0;
+/// A copy's stretch counts in these parts of 1.
+const STRETCH_STEPS: f32 = 256.0;
 const CAPACITY: usize = 8192;
 /// The runtime keeps a gradient for each of this many soft spots, in the slots after the materials' own.
 const SPOTS: usize = 128;
@@ -32,7 +34,7 @@ pub(crate) enum Op {
     Gradient,
     /// Slot, offset in percent, paint.
     Stop,
-    /// The x and y axes of the next `Shade`.
+    /// The x and y axes of the next `Shade` or `Copy`.
     Axes,
     /// Slot, and the origin's x and y: fills the path with a gradient.
     Shade,
@@ -40,8 +42,10 @@ pub(crate) enum Op {
     Blur,
     /// Layer, width and height in device pixels: clears the layer and draws there. Layer 0 is the screen, and stays.
     Target,
-    /// Layer, x and y in device pixels, and whether to blend in `overlay` at half strength.
+    /// Layer, and x and y in device pixels.
     Copy,
+    /// Layer: blends it over everything in `overlay`, at half strength.
+    Overlay,
 }
 
 /// One of the canvases that the runtime keeps.
@@ -96,8 +100,8 @@ impl Canvas {
 
 impl Kit {
     pub(crate) fn emit(&mut self, op: Op, a: i32, b: i32, c: i32, d: i32) {
-        // `Shade` reads the `Axes` before it, so the two must reach the runtime together.
-        if self.canvas.length >= CAPACITY - 1 && op != Op::Shade {
+        // `Axes` must reach the runtime together with the command after it.
+        if self.canvas.length >= CAPACITY - usize::from(op == Op::Axes) {
             self.flush();
         }
         self.canvas.commands[self.canvas.length % CAPACITY] = Command { op, operands: [a, b, c, d] };
@@ -212,6 +216,12 @@ impl Kit {
 
     /// Copies a layer to whole device pixels, which is both crisp and quick.
     pub(crate) fn copy(&mut self, layer: Layer, at: Vec2) {
+        self.copy_stretched(layer, at, vec2(1.0, 1.0));
+    }
+
+    pub(crate) fn copy_stretched(&mut self, layer: Layer, at: Vec2, stretch: Vec2) {
+        let steps = |factor: f32| floor(factor * STRETCH_STEPS + 0.5) as i32;
+        self.emit(Op::Axes, steps(stretch.x), 0, 0, steps(stretch.y));
         self.emit(Op::Copy, layer.0, self.pixels(at.x), self.pixels(at.y), 0);
     }
 

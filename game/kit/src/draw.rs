@@ -4,17 +4,24 @@ use crate::canvas::Layer;
 use crate::math::{Vec2, vec2};
 use crate::{Color, Kit, Material, host};
 
-const SPRITES: usize = 31;
+const SPRITES: usize = 63;
+
+/// How the game's units map to view pixels.
+#[derive(Clone, Copy)]
+struct Placing {
+    origin: Vec2,
+    /// The zoom, with any stretch.
+    scale: Vec2,
+    zoom: f32,
+}
 
 /// Where and how drawing happens.
+#[repr(C)]
 pub(crate) struct Stage {
     /// Device pixels to a view pixel.
     pub ratio: f32,
     view: Vec2,
-    origin: Vec2,
-    scale: Vec2,
-    /// What widths are multiplied by.
-    pub zoom: f32,
+    placing: Placing,
     pub flags: u32,
     pub felt: bool,
     /// Whether drawing goes to the still or a sprite, where time is no object.
@@ -31,9 +38,7 @@ impl Stage {
     pub const NEW: Self = Self {
         ratio: 0.0,
         view: Vec2::ZERO,
-        origin: Vec2::ZERO,
-        scale: Vec2::ZERO,
-        zoom: 0.0,
+        placing: Placing { origin: Vec2::ZERO, scale: Vec2::ZERO, zoom: 0.0 },
         flags: 0,
         felt: false,
         lavish: false,
@@ -45,7 +50,7 @@ impl Stage {
 
     /// A direction in the game's units, in view pixels.
     pub fn scaled(&self, direction: Vec2) -> Vec2 {
-        vec2(direction.x * self.scale.x, direction.y * self.scale.y)
+        vec2(direction.x * self.placing.scale.x, direction.y * self.placing.scale.y)
     }
 }
 
@@ -77,17 +82,17 @@ impl Kit {
 
     /// Draws with (0, 0) at the view pixel `origin`, and each unit `zoom` pixels long.
     pub fn place(&mut self, origin: Vec2, zoom: f32) {
-        (self.stage.origin, self.stage.scale, self.stage.zoom) = (origin, vec2(zoom, zoom), zoom);
+        self.stage.placing = Placing { origin, scale: vec2(zoom, zoom), zoom };
     }
 
     /// Squashes what follows about (0, 0), until the next placing. An x of -1 mirrors it, and the light stays above.
     pub fn stretch(&mut self, by: Vec2) {
-        self.stage.scale = self.stage.scaled(by);
+        self.stage.placing.scale = self.stage.scaled(by);
     }
 
     /// The view pixel where a point would be drawn.
     pub fn to_view(&self, point: Vec2) -> Vec2 {
-        self.stage.origin + self.stage.scaled(point)
+        self.stage.placing.origin + self.stage.scaled(point)
     }
 
     /// Covers the view with the ruled page, moved left and up by `scroll` pixels, or with plain felt. Draw it first.
@@ -108,20 +113,31 @@ impl Kit {
         self.copy(Layer::kept(0), Vec2::ZERO);
     }
 
-    /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from (0, 0), in each direction.
+    /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from `middle`, in each direction.
     ///
-    /// Each sprite needs a `slot` of its own, from 0 to 30. It is redrawn when its `key` or the zoom changes, so it
-    /// suits a camera that pans and not one that zooms. Sprites and the still do not nest.
-    pub fn sprite(&mut self, slot: u8, key: u32, reach: f32, draw: impl FnOnce(&mut Self)) {
-        let (index, origin, zoom) = (usize::from(slot) % SPRITES + 1, self.stage.origin, self.stage.zoom);
-        let half = vec2(reach, reach) * zoom;
-        if self.begin_kept(index, key.wrapping_add(zoom.to_bits().rotate_left(16)), half * 2.0) {
-            self.place(half, zoom);
+    /// Each sprite needs a `slot` of its own, from 0 to 62, and may be drawn many times in a frame. It is redrawn when
+    /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at a
+    /// fixed zoom and stretch it to size. Sprites and the still do not nest.
+    pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: f32, draw: impl FnOnce(&mut Self)) {
+        let (index, placing) = (usize::from(slot) % SPRITES + 1, self.stage.placing);
+        let corner = middle - vec2(reach, reach);
+        if self.begin_sprite(index, key, corner, reach) {
             draw(self);
             self.end_kept();
-            self.place(origin, zoom);
         }
-        self.copy(Layer::kept(index), origin - half);
+        self.stage.placing = placing;
+        self.copy_stretched(Layer::kept(index), self.to_view(corner), placing.scale * (1.0 / placing.zoom));
+    }
+
+    fn begin_sprite(&mut self, index: usize, key: u32, corner: Vec2, reach: f32) -> bool {
+        let zoom = self.zoom();
+        self.place(corner * -zoom, zoom);
+        self.begin_kept(index, key ^ zoom.to_bits().rotate_left(16), vec2(reach, reach) * (2.0 * zoom))
+    }
+
+    /// What widths are multiplied by.
+    pub(crate) fn zoom(&self) -> f32 {
+        self.stage.placing.zoom
     }
 
     /// Starts drawing to a kept layer, unless it already holds the picture for this key.
@@ -184,7 +200,7 @@ impl Kit {
     ///
     /// Specks of one width and colour that follow each other are drawn in a single stroke, so hundreds are cheap.
     pub fn speck(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        let width = width * self.stage.zoom;
+        let width = width * self.zoom();
         self.begin_or_extend(width, color);
         self.point(self.to_view(from), false);
         // Some browsers draw nothing for a line of no length.

@@ -1,7 +1,7 @@
 //! Stuffed and stitched wool.
 
 use crate::canvas::{Layer, Op, TEXTURE_PIXELS};
-use crate::math::{Rng, Vec2, min, noise, vec2};
+use crate::math::{Rng, Vec2, max, min, noise, vec2};
 use crate::{Color, Kit};
 
 const FIBRE_TILE: f32 = 200.0;
@@ -50,14 +50,20 @@ impl Kit {
             self.emit(Op::Blur, 0, 0, 0, 0);
         }
         self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
-        // Stray fibres hide the clean edge that the fill has left.
-        self.texture_path(lift * 0.4 + 1.8, color);
-        if round || self.stage.lavish {
+        // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
+        let fuzz = self.mix(color, Color::SHADE, 0.125);
+        self.texture_path(lift * 0.4 + 1.8, fuzz);
+        if round || (self.stage.lavish && girth < 80.0) {
             self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.3, down * 1.3);
         }
         if self.stage.lavish {
-            self.fray(lift + 2.0, color);
+            self.fray(lift + 2.0, fuzz);
         }
+    }
+
+    /// The width of one fibre: the sharper the screen, the finer it can be.
+    fn hair(&self) -> f32 {
+        0.2 + 0.35 / max(self.stage.ratio, 1.0)
     }
 
     /// Pulls single hairs out of the outline.
@@ -72,7 +78,7 @@ impl Kit {
                 self.fibre(at, reach, &mut rng);
             }
         }
-        self.stroke_path(0.5, color.alpha(0.55));
+        self.stroke_path(self.hair(), color.alpha(0.55));
     }
 
     pub(crate) fn felt_stroke(&mut self, width: f32, color: Color) {
@@ -116,7 +122,7 @@ impl Kit {
     }
 
     pub(crate) fn felt_finish(&mut self) {
-        self.emit(Op::Copy, Layer::SHEET.0, 0, 0, 1);
+        self.emit(Op::Overlay, Layer::SHEET.0, 0, 0, 0);
     }
 
     pub(crate) fn felt_prepare(&mut self, new_tiles: bool) {
@@ -144,7 +150,7 @@ impl Kit {
     fn draw_fuzz(&mut self) {
         self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / self.stage.ratio, 0.0);
         for _ in 0..3 {
-            self.scatter(16.0, 4.0, 0.5, const { Color::WHITE.alpha(0.45) });
+            self.scatter(9.0 / self.hair(), 4.0, self.hair(), const { Color::WHITE.alpha(0.45) });
         }
     }
 
@@ -155,7 +161,12 @@ impl Kit {
         for layer in 1..11 {
             let color = if layer % 2 == 0 { Color::WHITE } else { Color::BLACK };
             let pair = ((layer + 1) / 2) as f32;
-            self.scatter(14.0 / (pair * pair), pair * 3.0, 0.55, color.alpha(0.3 + pair * 0.05));
+            self.scatter(
+                9.0 / (pair * pair * self.hair()),
+                pair * (1.3 + self.hair() * 3.0),
+                self.hair(),
+                color.alpha(0.22 + pair * 0.05),
+            );
         }
     }
 

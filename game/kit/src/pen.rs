@@ -147,12 +147,12 @@ impl Kit {
 
     pub(crate) fn pen_shadow(&mut self, foot: Vec2, radius: f32) {
         let scribble = [(-1.0, 0.06), (0.9, 0.08), (-0.7, 0.16), (0.55, 0.19), (-0.25, 0.27)];
-        let width = 1.0 / self.stage.zoom;
+        let width = 1.0 / self.zoom();
         self.path(&scribble.map(|(x, y)| foot + vec2(x, y) * radius), 3).stroke(width, Color::INK.alpha(0.4));
     }
 
     pub(crate) fn pen_ground(&mut self, left: f32, right: f32, y: f32) {
-        let zoom = self.stage.zoom;
+        let zoom = self.zoom();
         self.line(vec2(left, y), vec2(right, y), 2.6 / zoom, Color::INK, 1);
         self.begin();
         for mark in 0..min((right - left) / 5.0, 4000.0) as u32 {

@@ -92,13 +92,13 @@ impl Shape<'_> {
     /// A line: ballpoint gone over twice, or more often if it is wide; in felt, a strand of yarn.
     pub fn stroke(self, width: f32, color: Color) {
         let size = self.0.outline.size();
-        self.0.stroke_outline(width * self.0.stage.zoom, color, size.x + size.y);
+        self.0.stroke_outline(width * self.0.zoom(), color, size.x + size.y);
     }
 
     /// A row of running stitches, or of pen dashes.
     pub fn stitch(self, width: f32, color: Color) {
         let Self(kit) = self;
-        let width = max(width * kit.stage.zoom, 0.5);
+        let width = max(width * kit.zoom(), 0.5);
         let outline = &mut kit.outline;
         // The stitches are added after the line that they follow, and then take its place.
         let (points, mut rng) = (outline.length, Rng::new(outline.seed));

@@ -2,7 +2,7 @@
 
 use crate::alphabet::{LEAN, START, glyph};
 use crate::math::{Rng, Vec2, max, vec2};
-use crate::{Color, Kit};
+use crate::{Color, Kit, Material};
 
 /// A capital's height on the alphabet's grid.
 const GRID_HEIGHT: f32 = 6.0;
@@ -66,8 +66,12 @@ impl Kit {
             }
             left += advance(character) * NARROWING * unit;
         }
-        let height = size * self.stage.zoom;
-        self.stroke_outline(0.6 + height * 0.085, color, height * 0.9);
+        let height = size * self.zoom();
+        self.stroke_outline(
+            0.6 + height * if self.material() == Material::Felt { 0.11 } else { 0.085 },
+            color,
+            height * 0.9,
+        );
     }
 }
 
