@@ -153,7 +153,7 @@ fn builds_in_two_folders_are_the_same_and_hold_no_path_of_the_builders() {
         assert!(module.contains("../outside/src/lib.rs") && !module.contains("stickfight-test-"), "{module}");
         sandbox.read(&format!("{folder}/game/dist/index.html"))
     });
-    assert!(pages[0].len() == pages[1].len() && pages[0].contains("id=palette"));
+    assert_eq!(pages[0], pages[1]);
 }
 
 #[test]
