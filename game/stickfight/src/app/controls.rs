@@ -1,6 +1,6 @@
 //! Keys, gamepads and the touch pad, all turned into the duel's buttons.
 
-use stickfight_kit::math::{Vec2, vec2};
+use stickfight_kit::math::{Vec2, min, vec2};
 use stickfight_kit::{Button, Color, Key, Kit};
 
 use crate::rules::*;
@@ -44,7 +44,9 @@ const TOUCH_OFFSETS: [(i8, i8); 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, 0),
 const TOUCH_LABELS: &str = "||||Cut|Heavy|Guard|Dash\n";
 /// On the sheet. The narrowest view makes a button 45 pixels across.
 const TOUCH_RADIUS: f32 = 28.0;
+/// From a thumb's resting place to each of its buttons, and to the edges of the screen.
 const TOUCH_SPREAD: f32 = 46.0;
+const TOUCH_INSET: f32 = 85.0;
 /// A thumb this near presses a direction, so that between two it presses both.
 const DIRECTION_REACH: f32 = 43.0;
 /// The same for the other buttons, where it must never press two.
@@ -62,17 +64,26 @@ pub fn pause_tapped(kit: &Kit) -> bool {
     kit.tap().is_some_and(|tap| (hud::on_sheet(kit, tap) - PAUSE).length() < 32.0)
 }
 
-/// Where a player's touch button is. Two players get half of a wide screen each, or a row each of a tall one.
+/// Thumbs do not grow with the screen, so on a tablet the touch buttons take less of the sheet.
+fn touch_scale(kit: &Kit) -> f32 {
+    min(1.25 / hud::unit(kit), 1.0)
+}
+
+/// Where a player's touch button is. Two players get half of a wide screen each, or a row each of a narrow one.
 fn touch_button(kit: &Kit, bit: usize, player: usize, versus: bool) -> Vec2 {
-    let corner = hud::corner(kit);
+    let scale = touch_scale(kit);
+    let corner = hud::corner(kit) * (1.0 / scale);
     let (mut left, mut right, mut bottom) = (-corner.x, corner.x, corner.y);
-    if corner.y > corner.x * 2.0 {
-        bottom -= if versus { 160.0 * player as f32 } else { 50.0 };
-    } else if versus {
+    if versus && corner.x >= 4.0 * TOUCH_INSET {
         *if player == 0 { &mut right } else { &mut left } = 0.0;
+    } else if versus {
+        bottom -= 2.1 * TOUCH_INSET * player as f32;
+    } else if corner.y > corner.x * 2.0 {
+        bottom -= 50.0;
     }
     let (x, y) = TOUCH_OFFSETS[bit % 8];
-    vec2(if bit < 4 { left + 82.0 } else { right - 82.0 }, bottom - 82.0) + vec2(x.into(), y.into()) * TOUCH_SPREAD
+    let thumb = vec2(if bit < 4 { left + TOUCH_INSET } else { right - TOUCH_INSET }, bottom - TOUCH_INSET);
+    (thumb + vec2(x.into(), y.into()) * TOUCH_SPREAD) * scale
 }
 
 /// What a player holds on a gamepad.
@@ -86,8 +97,8 @@ pub fn held(kit: &Kit, player: usize, versus: bool) -> Buttons {
     let mut buttons = gamepad(kit, player);
     for (index, key) in KEYS[player].iter().enumerate() {
         let bit = index % 8;
-        let (centre, reach) =
-            (touch_button(kit, bit, player, versus), if bit < 4 { DIRECTION_REACH } else { ACTION_REACH });
+        let centre = touch_button(kit, bit, player, versus);
+        let reach = touch_scale(kit) * if bit < 4 { DIRECTION_REACH } else { ACTION_REACH };
         let touched = kit.pointers().any(|pointer| (hud::on_sheet(kit, pointer.at) - centre).length() < reach);
         buttons |= u8::from(kit.held(*key) || (touched && kit.is_touch_device())) << bit;
     }
@@ -96,22 +107,46 @@ pub fn held(kit: &Kit, player: usize, versus: bool) -> Buttons {
 
 /// Draws the pause button.
 pub fn draw_pause(kit: &mut Kit) {
-    Frame::upright(PAUSE, 1.0, Color::INK, 0.7).draw(kit, Art::Pause);
+    Frame::upright(PAUSE, 1.0, hud::loose_ink(kit), 0.7).draw(kit, Art::Pause);
 }
 
 /// Draws a player's touch buttons. Those that are held, or in `wanted`, stand out.
 pub fn draw_touch(kit: &mut Kit, player: usize, versus: bool, wanted: Buttons) {
-    let lit = held(kit, player, versus) | wanted;
+    let (lit, scale) = (held(kit, player, versus) | wanted, touch_scale(kit));
+    let radius = TOUCH_RADIUS * scale;
     for (bit, (x, y)) in TOUCH_OFFSETS.into_iter().enumerate() {
         let (origin, color) = (touch_button(kit, bit, player, versus), SIDES[player]);
         let fill = if lit >> bit & 1 == 1 { Color::ACCENT } else { Color::PAPER };
-        kit.speck(origin, origin, TOUCH_RADIUS * 2.0, fill.alpha(0.6));
-        kit.oval(origin, vec2(TOUCH_RADIUS, TOUCH_RADIUS), 0.0, bit as u32).stroke(1.2, color);
+        kit.speck(origin, origin, radius * 2.0, fill.alpha(0.6));
+        kit.oval(origin, vec2(radius, radius), 0.0, bit as u32).stroke(1.2, color);
         if bit < 4 {
-            let right = vec2(x.into(), y.into());
+            let right = vec2(x.into(), y.into()) * scale;
             Frame { origin, right, up: right.perp(), color, strength: 1.0 }.draw(kit, Art::Arrow);
         } else {
-            hud::label(kit, cell(TOUCH_LABELS, 0, bit), origin, 11.0, 44.0, Color::INK);
+            hud::label(kit, cell(TOUCH_LABELS, 0, bit), origin, 11.0 * scale, radius * 1.6, Color::INK);
         }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn touch_buttons_are_large_and_apart_on_every_screen() {
+    use stickfight_kit::{Material, testing::Harness};
+    const GRID: usize = 4;
+
+    for (width, height) in [(320, 568), (390, 844), (568, 320), (844, 390), (500, 400), (1024, 768), (768, 1024)] {
+        let mut play = Harness::<super::StickFight>::new(Material::Pen);
+        (play.view, play.touch_device) = (vec2(width as f32, height as f32), true);
+        play.steps(1);
+        play.touch(1, Vec2::ZERO);
+        let mut areas = [0; 16];
+        for (x, y) in (0..width).step_by(GRID).flat_map(|x| (0..height).step_by(GRID).map(move |y| (x, y))) {
+            play.slide(1, vec2(x as f32, y as f32));
+            let both = u16::from_le_bytes([0, 1].map(|player| held(play.kit(), player, true)));
+            let diagonal = both & 0xf0f0 == 0 && (both < 0x100 || both & 0xff == 0);
+            assert!(both.count_ones() <= 1 || diagonal, "{width} by {height} at {x}, {y}: {both:b}");
+            (0..16).for_each(|bit| areas[bit] += usize::from(both >> bit & 1) * GRID * GRID);
+        }
+        assert!(areas.iter().all(|area| *area >= 44 * 44), "{width} by {height}: {areas:?}");
     }
 }

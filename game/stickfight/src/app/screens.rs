@@ -105,7 +105,8 @@ impl StickFight {
         let choice = if self.screen == Screen::Duel { Text::new("") } else { self.label(self.menu.focused()) };
         for part in [&line, &choice] {
             if !part.is_empty() {
-                heading.push(". ").push(part);
+                let stop = if heading.as_bytes().last() == Some(&b'!') { " " } else { ". " };
+                heading.push(stop).push(part);
             }
         }
         kit.announce(&heading);
@@ -188,7 +189,7 @@ impl StickFight {
 }
 
 fn footnote(kit: &mut Kit, text: &str) {
-    hud::label(kit, text, vec2(0.0, hud::corner(kit).y - 24.0), 12.0, 380.0, Color::INK);
+    hud::label(kit, text, vec2(0.0, hud::corner(kit).y - 24.0), 12.0, 380.0, hud::loose_ink(kit));
 }
 
 fn draw_controls(kit: &mut Kit, y: f32) {

@@ -242,6 +242,7 @@ fn land(attacker: &mut Fighter, target: &mut Fighter, point: Vec2) -> i32 {
         target.begin(Action::Parry, 6);
         target.pose(&poses::PARRY, 0.8, 0.0);
         attacker.begin(Action::Stagger, PARRIED_FRAMES);
+        attacker.pose(&poses::STAGGER, 0.3, 0.0);
         attacker.velocity.x = -2.0 * away;
         return hitstop::PARRY;
     }
@@ -256,6 +257,8 @@ fn land(attacker: &mut Fighter, target: &mut Fighter, point: Vec2) -> i32 {
     if target.guarding() && !attack.passes_guard(target.crouching) {
         target.stamina = max(target.stamina - damage * damage * GUARD_DRAIN, 0.0);
         if target.stamina > 0.0 {
+            attacker.deflected = true;
+            attacker.pose(&attack.data().poses[0], 0.2, 0.0);
             target.events.add(Event::Guarded);
             target.begin(Action::Block, stun / 2);
             return hitstop::GUARD;

@@ -92,6 +92,8 @@ pub struct Fighter {
     pub crouching: bool,
     /// Whether this attack has touched, and so cannot again.
     pub touched: bool,
+    /// Whether this attack met a guard, and so bounces back instead of following through.
+    pub deflected: bool,
     /// Whether this attack was made without the stamina for it, and so is slow and weak.
     pub winded: bool,
     /// Frames since the action began.
@@ -130,6 +132,7 @@ impl Fighter {
         attack: Attack::Light,
         crouching: false,
         touched: false,
+        deflected: false,
         winded: false,
         frame: 0,
         length: 0,
@@ -320,7 +323,7 @@ impl Fighter {
         }
         let fury = if self.enraged() { self.build.fury } else { 0 };
         self.startup = i32::from(data.startup) + i32::from(self.build.weapon.heft().lag) + lag - i32::from(fury);
-        (self.attack, self.touched) = (attack, false);
+        (self.attack, self.touched, self.deflected) = (attack, false, false);
         self.commit(Action::Attack, self.startup + i32::from(data.active + data.recovery) + lag, cost);
     }
 
@@ -391,7 +394,7 @@ impl Fighter {
         } else if until_impact >= 0 {
             (impact, 1.0 / (until_impact * until_impact + 1) as f32)
         } else if self.frames_left() > i32::from(data.recovery / 2) {
-            (follow_through, 0.4)
+            if self.deflected { (wind_up, 0.05) } else { (follow_through, 0.4) }
         } else {
             (rest, 0.2)
         }

@@ -39,9 +39,9 @@ pub const fn pose(hips: [i8; 2], torso: i16, sword: [i16; 3], free: [i16; 2], fe
 }
 
 /// Ready, with the point at the opponent's face.
-pub static STANCE: KeyPose = pose([0, 38], 84, [-60, 4, 40], [-134, -60], [17, -16, 0]);
+pub static STANCE: KeyPose = pose([0, 36], 82, [-60, 4, 40], [-146, -116], [20, -20, 0]);
 /// Walking either way: the feet pass under the hips.
-pub static WALK: KeyPose = pose([0, 39], 82, [-64, 6, 48], [-128, -50], [3, -3, 0]);
+pub static WALK: KeyPose = pose([0, 39], 82, [-64, 6, 48], [-140, -104], [3, -3, 0]);
 /// Crouching.
 pub static CROUCH: KeyPose = pose([-5, 21], 58, [-60, 0, 24], [-140, -70], [18, -16, 0]);
 /// The blade held up before the face, in both hands.

@@ -23,7 +23,7 @@ art! {
     Ouch: "ink line -1,3 3,1 3,1 -1,-1; ink line 10,3 6,1 6,1 10,-1; ink bar 4,-6 4,-6 2,0",
     Out: "ink line -1,3 3,-1; ink line 3,3 -1,-1; ink line 6,3 10,-1; ink line 10,3 6,-1; ink line 1,-7 4,-5 7,-7",
     Glad: "ink line -1,0 1,4 3,0; ink line 6,0 8,4 10,0; ink line 0,-4 4,-10 8,-4",
-    Headband: "own lump -12,4 -13,15 8,16 11,7 -12,4; accent bar -11,5 10,7 2,0",
+    Headband: "wood shape -12,4 -15,13 -8,12 -7,19 -1,14 4,19 6,13 12,14 10,7; accent bar -11,5 10,7 2,0",
     Dunce: "own shape -11,6 -7,36 9,9; cream seam -8,10 7,12; accent bar -7,36 -7,36 3,0",
     Spikes: "own shape -12,0 -22,7 -13,9 -17,20 -6,14 -3,25 2,14 11,20 10,7 -4,7",
     Horns: "cream lump -9,7 -24,9 -18,27 -18,27 -16,14 -9,7; cream lump 9,7 24,9 18,27 18,27 16,14 9,7;
@@ -41,7 +41,7 @@ art! {
         own lump -10,-5 -6,-20 6,-26 6,-26 12,-14 10,-8 0,-12 -10,-5",
 
     // Weapons, along x from the hand to the tip at 44, which is stretched to the weapon's true length.
-    Sword: "steel shape 4,2 37,2 44,0 37,-2 4,-2; wood bar -6,0 2,0 1,0; accent bar 4,-5 4,5 1,0",
+    Sword: "steel shape 4,2 36,3 44,0 36,-3 4,-2; wood bar -6,0 2,0 1,0; accent bar 4,-5 4,5 1,0",
     Ruler: "accent shape -6,3 44,3 44,-3 -6,-3; ink line 12,3 12,0; ink line 24,3 24,0; ink line 36,3 36,0",
     Dagger: "steel lump 6,2 30,2 44,4 44,4 32,-5 6,-3 6,2; wood bar -7,0 3,0 1,0; accent bar 5,-4 5,4 1,0",
     Mallet: "wood bar -8,0 34,0 2,0; steel bar 37,-7 37,7 7,0; cream seam 37,-11 37,11",
@@ -70,7 +70,7 @@ art! {
     Flag: "wood bar 0,0 0,96 1,0; own shape 1,96 34,86 1,72; cream seam 4,90 22,86 4,78",
     Tuft: "leaf line 0,0 -1,5 -5,8; leaf line 1,0 1,6 2,11; leaf line 2,0 4,5 8,7",
     Flower: "leaf line 0,0 -2,6 0,12; cream oval 0,14 4,4; accent oval 0,14 2,2",
-    Cloud: "cream lump -30,0 -46,4 -36,20 -22,15 -22,15 -16,34 8,32 12,19 12,19 30,24 44,4 26,-2 -30,0",
+    Cloud: "own lump -30,0 -46,4 -36,20 -22,15 -22,15 -16,34 8,32 12,19 12,19 30,24 44,4 26,-2 -30,0",
     Sun: "accent oval 0,0 15,15; accent line 19,4 29,7; accent line 8,18 12,27; accent line -10,17 -16,26;
         accent line -20,2 -30,3; accent line -13,-15 -20,-22; accent line 1,-20 2,-30; accent line 16,-12 24,-18",
     Moon: "accent lump 6,20 -20,18 -20,-18 10,-19 10,-19 -8,-10 -8,10 6,20",

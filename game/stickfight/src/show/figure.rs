@@ -5,9 +5,9 @@ use stickfight_kit::{Color, Kit, Material};
 
 use super::art::Art;
 use super::doodle::Frame;
+use crate::SKIN;
 use crate::rules::fighter::{Action, Fighter};
 use crate::rules::skeleton::{Blade, HEAD_RADIUS, Limb, Skeleton};
-use crate::{SKIN, STEEL};
 
 /// The places of the blade that its trail joins.
 const TRAIL: usize = 5;
@@ -111,12 +111,11 @@ impl Figure {
         let right = (tip - hilt) * (1.0 / ART_BLADE);
         let up = right.unit().perp() * (-facing * scale * 1.15);
         Frame { origin: hilt, right, up, color, strength: 1.0 }.draw(kit, ARTS[fighter.build.weapon as usize]);
-        if kit.material() == Material::Pen {
-            kit.line(hilt, tip, 1.0, STEEL, 9);
-        }
+        // A dark spine along the very line that hits, so that it reads against any sky.
+        kit.line(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.9, Color::INK, 9);
         if fighter.action == Action::Attack && fighter.attack.is_heavy() && fighter.frame < fighter.startup - 2 {
             let swell = 0.5 + fighter.frame as f32 / fighter.startup as f32;
-            Frame::upright(tip, swell, Color::ACCENT, 1.0).draw(kit, Art::Star);
+            Frame::upright(hilt.lerp(tip, 0.8), swell, Color::ACCENT, 1.0).draw(kit, Art::Star);
         }
     }
 

@@ -16,7 +16,7 @@ use crate::rules::fighter::FULL_STAMINA;
 const SHORT_SIDE: f32 = 400.0;
 
 /// View pixels to a unit of the sheet.
-fn unit(kit: &Kit) -> f32 {
+pub fn unit(kit: &Kit) -> f32 {
     min(kit.view().x, kit.view().y) / SHORT_SIDE
 }
 
@@ -33,6 +33,11 @@ pub fn on_sheet(kit: &Kit, point: Vec2) -> Vec2 {
 /// Draws on the sheet from here on.
 pub fn use_sheet(kit: &mut Kit) {
     kit.place(vec2(kit.view().x * 0.5, 0.0), unit(kit));
+}
+
+/// The colour for words with no patch behind them. Felt scenery is darker than paper, so there they are in thread.
+pub fn loose_ink(kit: &Kit) -> Color {
+    if kit.material() == Material::Felt { Color::STITCH } else { Color::INK }
 }
 
 /// Centred lettering, made smaller if it would be wider than `width`.
@@ -106,7 +111,7 @@ impl Show {
         }
         if duel.phase == Phase::Fight && !duel.practice {
             let seconds = (ROUND_FRAMES - duel.clock + 59) / 60;
-            label(kit, Text::new("").number(seconds), vec2(0.0, 22.0), 15.0, 40.0, Color::INK);
+            label(kit, Text::new("").number(seconds), vec2(0.0, 22.0), 15.0, 40.0, loose_ink(kit));
         }
     }
 }

@@ -75,7 +75,7 @@ pub struct Show {
 /// The height in the view of the ground line.
 fn ground_line(kit: &Kit) -> f32 {
     let view = kit.view();
-    view.y * if view.y > view.x { 0.57 } else { 0.79 }
+    view.y * if view.y > view.x { 0.57 } else { 0.8 }
 }
 
 impl Show {
@@ -138,7 +138,7 @@ impl Show {
                     if shake > 0 {
                         actor.spark = Flare { at: fighter.impact, left: SPARK_FRAMES };
                     }
-                    let at = vec2(fighter.at.x - 24.0 * fighter.body.facing, fighter.at.y - 134.0);
+                    let at = vec2(fighter.at.x - 24.0 * fighter.body.facing, fighter.at.y - 128.0);
                     (actor.cry, actor.cry_row) = (Flare { at, left: CRY_FRAMES }, row);
                 }
             }
@@ -158,12 +158,12 @@ impl Show {
         self.time += 1;
     }
 
-    /// Eases the camera to hold both fighters and their blades, and draws it in for a knockout.
+    /// Eases the camera to hold both fighters and their blades, with room above them for words between rounds.
     fn aim(&mut self, bout: &Bout) {
         let [left, right] = &bout.duel.fighters;
         let (left, right) = (left.body.head.lerp(left.at, 0.1), right.body.head.lerp(right.at, 0.1));
-        let headroom = if bout.duel.phase == Phase::Fight { 112.0 } else { 128.0 };
-        let span = vec2((left.x - right.x).abs() + 150.0, max(-min(left.y, right.y) * 0.8, 76.0) + headroom);
+        let headroom = if bout.duel.phase == Phase::Fight { 104.0 } else { 122.0 };
+        let span = vec2((left.x - right.x).abs() + 164.0, max(-min(left.y, right.y) * 0.8, 76.0) + headroom);
         let ease = if self.time == 0 { 1.0 } else { 0.09 };
         self.pan = lerp(self.pan, clamp((left.x + right.x) * 0.5, 50.0 - ARENA, ARENA - 50.0), ease);
         self.span = self.span.lerp(vec2(max(span.x, 250.0), span.y), ease);
@@ -229,7 +229,7 @@ impl Actor {
         }
         if cry.left > 0 {
             let at = cry.at + vec2(0.0, (cry.left * cry.left) as f32 * 0.008);
-            kit.text(cell(CRIES, self.cry_row, 0), at, 11.0, Color::INK, Align::Center);
+            kit.text(cell(CRIES, self.cry_row, 0), at, 11.0, hud::loose_ink(kit), Align::Center);
         }
     }
 

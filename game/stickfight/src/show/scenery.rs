@@ -29,9 +29,9 @@ fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
     let felt = kit.material() == Material::Felt;
     let zoom = min(view.x / 330.0, ground / 300.0);
     let (half, top) = (view.x * 0.5 / zoom, -ground / zoom);
+    let gloom = [0.0, 0.55, 0.3, 0.5][setting.weather as usize];
     if felt {
         // It is a little clear, so that lightning shows through from the backdrop.
-        let gloom = [0.0, 0.55, 0.3, 0.5][setting.weather as usize];
         let sky = kit.mix(SKY, kit.mix(Color::PLAYER, Color::BLACK, 0.6), gloom);
         kit.rect(Vec2::ZERO, view, 0).wash(sky.alpha(0.85));
     }
@@ -40,15 +40,16 @@ fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
     if setting.weather < Weather::Rain {
         Frame::upright(vec2(half * 0.72, top * 0.66), 1.0, Color::INK, NEAR).draw(kit, light);
     }
-    for cloud in 0..3 + setting.weather as u32 {
-        let at = vec2(half * (fract(cloud as f32 * 0.38 + 0.1) * 1.9 - 1.0), top * rng.range(0.5, 0.78));
-        Frame::upright(at, rng.range(0.6, 1.0), Color::INK, FAR).draw(kit, Art::Cloud);
+    let vapour = if felt { kit.mix(Color::STITCH, Color::SHADE, gloom * 0.7) } else { Color::INK };
+    for cloud in 0..3 + setting.weather as u32 / 2 * 3 {
+        let at = vec2(half * (fract(cloud as f32 * 0.31 + 0.06) * 2.0 - 1.0), top * rng.range(0.6, 0.76));
+        Frame::upright(at, rng.range(0.6, 1.0), vapour, FAR).draw(kit, Art::Cloud);
     }
     for layer in 0..3 {
         // Each ridge is nearer, lower and greener, and the landmarks stand between the first two.
         let mut ridge = [Vec2::ZERO; 9];
         for (index, point) in ridge.iter_mut().enumerate() {
-            let height = rng.range(0.3, 1.0) * (100.0 - 36.0 * layer as f32);
+            let height = rng.range(0.3, 1.0) * (110.0 - 36.0 * layer as f32) + 16.0;
             *point = vec2((index as f32 - 4.0) * max(half * 0.4, 90.0), if index % 8 == 0 { 20.0 } else { -height });
         }
         if felt {
@@ -60,13 +61,13 @@ fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
         }
         if layer == 0 {
             for (across, scale) in [(-0.55, 1.25), (0.5, -0.85)] {
-                let at = vec2(half * across, if felt { -16.0 } else { 0.0 });
+                let at = vec2(half * across, if felt { -44.0 } else { 0.0 });
                 Frame::upright(at, scale, Color::INK, FAR).draw(kit, setting.landmark);
             }
         }
     }
     if felt {
-        kit.ground(-half - 9.0, half + 9.0, -7.0);
+        kit.ground(-half - 9.0, half + 9.0, -20.0);
     }
 }
 
@@ -77,9 +78,9 @@ pub fn draw_ground(kit: &mut Kit, page: usize) {
     if !felt {
         kit.ground(-2.0 * ARENA, 2.0 * ARENA, 1.0);
     }
-    let behind = if felt { -2.0 } else { 0.0 };
+    let behind = if felt { -4.0 } else { 0.0 };
     for (side, color) in [(-1.0, Color::PLAYER), (1.0, Color::RIVAL)] {
-        for (x, scale, art) in [(ARENA + 34.0, 1.0, Art::Flag), (ARENA - 50.0 + side * 24.0, 1.1, setting(page).prop)] {
+        for (x, scale, art) in [(ARENA + 40.0, 1.0, Art::Flag), (ARENA - 24.0 + side * 10.0, 0.9, setting(page).prop)] {
             let at = vec2(x * side, behind);
             if felt {
                 kit.shadow(at, 16.0);

@@ -6,7 +6,7 @@ use stickfight_kit::{Color, Kit, Material};
 /// Drops kept for each fighter; the oldest make way.
 const DROPS: usize = 96;
 /// The widths of drops, from spray to blots. Each width is one stroke.
-const WIDTHS: [f32; 3] = [1.1, 2.2, 4.2];
+const WIDTHS: [f32; 3] = [1.2, 2.6, 5.0];
 
 #[derive(Clone, Copy)]
 struct Drop {
@@ -55,10 +55,10 @@ impl Splatter {
             for (index, Drop { at, velocity }) in self.drops.iter().enumerate().take(self.thrown) {
                 if felt {
                     // A tuft is crossed wisps, each wider and fainter than the last.
-                    let wisp = Vec2::from_angle((index + size) as f32 * 2.2) * (4.4 - width * 0.7);
-                    kit.speck(*at - wisp, *at + wisp, width * 1.1, Color::STITCH.alpha(0.9 - width * 0.08));
+                    let wisp = Vec2::from_angle((index + size) as f32 * 2.2) * ((6.0 - width) * noise(index as u32));
+                    kit.speck(*at - wisp, *at + wisp, width * 1.4 - 0.9, Color::STITCH.alpha(0.9 - width * 0.09));
                 } else if index % 7 / 3 == size {
-                    kit.speck(*at, *at - *velocity * (2.4 - width * 0.5), width, color.alpha(0.6));
+                    kit.speck(*at, *at - *velocity * (2.6 - width * 0.5), width, color.alpha(0.7));
                 }
             }
         }

@@ -130,7 +130,7 @@ fn a_missed_heavy_can_be_punished() {
     let dodge = |frame| match frame {
         ..14 => 0,
         14..30 => DASH,
-        30..34 => LEFT | DASH * u8::from(frame > 30),
+        30..34 => LEFT | (DASH * u8::from(frame > 30)),
         _ => LIGHT,
     };
     until_contact(&mut duel, |frame| [HEAVY | GUARD, dodge(frame)]);

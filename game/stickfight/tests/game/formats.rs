@@ -1,5 +1,8 @@
 //! Replays and saves.
 
+use std::{env, fs};
+
+use stickfight::rules::Buttons;
 use stickfight::rules::bout::{Bout, VERSUS};
 use stickfight::rules::duel::{Duel, Phase};
 use stickfight::rules::ladder::{PAGES, Progress};
@@ -8,18 +11,23 @@ use stickfight_kit::math::Rng;
 
 use crate::support::*;
 
-/// A match of random buttons: its replay, and how it ended.
-pub fn recorded(page: usize, seed: u32) -> (Vec<u8>, Duel) {
+/// A match between whoever `press` stands for: its replay, and how it ended.
+fn record(page: usize, seed: u32, mut press: impl FnMut(&Duel) -> [Buttons; 2]) -> (Vec<u8>, Duel) {
     let (mut bout, mut replay) = (Bout::ZERO, Replay::ZERO);
     bout.start(page, seed);
     replay.start(page, seed);
-    let mut monkeys = [Monkey::new(seed), Monkey::new(!seed)];
     while bout.duel.phase != Phase::Over {
-        let buttons = [0, 1].map(|side| monkeys[side].press(&bout.duel, side));
+        let buttons = press(&bout.duel);
         bout.step(buttons);
         replay.record(buttons, bout.duel.hash);
     }
     (replay.bytes().unwrap().to_vec(), bout.duel)
+}
+
+/// A match of random buttons.
+pub fn recorded(page: usize, seed: u32) -> (Vec<u8>, Duel) {
+    let mut monkeys = [Monkey::new(seed), Monkey::new(!seed)];
+    record(page, seed, |duel| [0, 1].map(|side| monkeys[side].press(duel, side)))
 }
 
 fn load(bytes: &[u8]) -> Result<Duel, Fault> {
@@ -85,4 +93,22 @@ fn every_possible_save_is_either_refused_or_reads_back() {
     let read: Vec<_> = (0..=u16::MAX).filter_map(|save| Some((save, Progress::decode(save.to_le_bytes())?))).collect();
     assert_eq!(read.len(), (PAGES + 1) * 2);
     assert!(read.iter().all(|(save, progress)| progress.encode() == save.to_le_bytes()));
+}
+
+/// The browser tests open this same file as a link, which shows that wasm reaches the hash that is recorded natively.
+#[test]
+fn the_recorded_boss_fight_still_plays_out() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/boss.replay");
+    if env::var_os("REFRESH").is_some() {
+        let fights = (0..).map(|seed| {
+            let mut person = Person::new(seed);
+            record(PAGES - 1, seed, |duel| [person.press(duel), 0])
+        });
+        let (bytes, _) = fights.into_iter().find(|(_, duel)| duel.wins == [2, 1]).unwrap();
+        fs::write(path, bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "\n").unwrap();
+    }
+    let hex = fs::read_to_string(path).unwrap();
+    let bytes: Vec<_> = (0..hex.len() / 2).map(|at| u8::from_str_radix(&hex[2 * at..][..2], 16).unwrap()).collect();
+    let wins = load(&bytes).map(|duel| duel.wins);
+    assert_eq!(wins, Ok([2, 1]), "if the rules were meant to change, raise RULES and run this test with REFRESH=1");
 }

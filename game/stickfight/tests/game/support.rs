@@ -1,8 +1,10 @@
 //! Duels set up for a test, and the players that drive them.
 
+use std::collections::VecDeque;
+
 use stickfight::rules::bout::Bout;
 use stickfight::rules::duel::{Duel, Phase};
-use stickfight::rules::fighter::Build;
+use stickfight::rules::fighter::{Action, Build};
 use stickfight::rules::ladder::HERO;
 use stickfight::rules::moves::Attack;
 use stickfight::rules::*;
@@ -103,4 +105,60 @@ pub fn play_page(page: usize, seed: u32, mut player: impl FnMut(&Duel, u32) -> B
         bout.step([player(&bout.duel, frame), 0]);
     }
     panic!("page {page} with seed {seed} never ended");
+}
+
+/// A person who knows the game: sees it 300 ms late, and is up to 4 frames out on every timed press.
+pub struct Person {
+    seen: VecDeque<Duel>,
+    intent: VecDeque<Buttons>,
+    answered: u32,
+    rng: Rng,
+}
+
+impl Person {
+    const REACTION: i32 = 18;
+
+    pub fn new(seed: u32) -> Self {
+        Self { seen: VecDeque::new(), intent: VecDeque::new(), answered: 0, rng: Rng::new(seed) }
+    }
+
+    fn intend(&mut self, steps: &[(Buttons, i32)]) {
+        self.intent = steps.iter().flat_map(|(buttons, frames)| (0..*frames).map(|_| *buttons)).collect();
+    }
+
+    pub fn press(&mut self, now: &Duel) -> Buttons {
+        self.seen.push_back(now.clone());
+        if self.seen.len() <= Self::REACTION as usize {
+            return 0;
+        }
+        let seen = self.seen.pop_front().unwrap();
+        let (me, foe) = (&now.fighters[0], &seen.fighters[1]);
+        let gap = foe.at.x - me.at.x;
+        let error = self.rng.below(9) as i32 - 4;
+        let combo = [(LIGHT, 6), (0, 7), (LIGHT, 6), (0, 4), (GUARD, 30)];
+        if foe.serial != self.answered {
+            self.answered = foe.serial;
+            let until_impact = foe.startup - foe.frame - Self::REACTION;
+            if foe.action == Action::Attack && until_impact > 0 {
+                let low = CROUCH * u8::from(foe.attack == Attack::Low);
+                self.intend(&[(0, until_impact - 3 + error), (GUARD | low, 14)]);
+            } else if foe.frames_left() > Self::REACTION + 14 && foe.action > Action::Attack {
+                self.intend(&[&[(towards(gap), 5)], &combo[..]].concat());
+            }
+        }
+        if self.intent.is_empty() {
+            if me.stamina < 35.0 {
+                self.intend(&[(towards(-gap), 30)]);
+            } else if gap.abs() > 125.0 {
+                self.intend(&[(towards(gap), 6)]);
+            } else if foe.action == Action::Guard && !foe.crouching {
+                self.intend(&[(CROUCH | LIGHT, 30), (GUARD, 14)]);
+            } else if self.rng.below(3) > 0 {
+                self.intend(&combo);
+            } else {
+                self.intend(&[(GUARD, 20 + error)]);
+            }
+        }
+        self.intent.pop_front().unwrap()
+    }
 }
