@@ -30,6 +30,7 @@ async function play(t, palette, options) {
     assert.deepEqual(game.errors, []);
     assert.deepEqual([...new Set(game.requests)], ["/"]);
   });
+  await game.frames(2);
   return game;
 }
 
