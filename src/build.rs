@@ -64,11 +64,13 @@ pub fn assemble(plan: &Plan) -> Result<Built> {
 /// Every stage between the compiler and the gates.
 pub fn finish(compiled: Compiled, plan: &Plan) -> Result<Built> {
     let compiled_bytes = compiled.module.len();
-    let bound = bind::bind(compiled, plan)?;
-    let palette = palette::resolve(plan.palette.as_ref(), bound.game.as_ref())?;
+    let chosen = bind::choose(compiled, plan)?;
+    let palette = palette::resolve(plan.palette.as_ref(), chosen.game.as_ref())?;
+    let draft = page::draft(plan, &chosen, &palette)?;
+    let bound = bind::link(chosen, &draft.inlined, &draft.site, plan)?;
     let shrunk = shrink::shrink(bound.bundle, bound.glue, plan)?;
     let packed = pack::pack(&shrunk.bundle, plan.pack, plan.effort)?;
-    let page = page::render(plan, bound.glue, &palette, &shrunk.bundle, &packed)?;
+    let page = draft.finish(plan, &palette, &shrunk.bundle, bound.evaluates, &packed)?;
 
     let facts = vec![("game", plan.source.name()), ("palette", palette.origin)];
     let stages = vec![
@@ -76,7 +78,8 @@ pub fn finish(compiled: Compiled, plan: &Plan) -> Result<Built> {
         ("stripped", shrunk.stripped_bytes),
         ("optimised", shrunk.bundle.module.len()),
         ("packed", packed.payload_bytes),
-        ("page", page.html.len()),
+        ("page", page.len()),
     ];
-    Ok(Built { page: page.html, sources: page.sources, glue: bound.glue, shrunk, packed, facts, stages })
+    let sources = [draft.sources(), bound.sources].concat();
+    Ok(Built { page, sources, glue: bound.glue, shrunk, packed, facts, stages })
 }

@@ -2,6 +2,7 @@
 //!
 //! The interface is the command line: see `stickfight-build --help`.
 
+mod assets;
 mod bind;
 mod build;
 mod built_in;
@@ -9,9 +10,12 @@ mod bundle;
 mod cache;
 mod cli;
 mod compile;
+mod edits;
 mod error;
 mod files;
 mod gates;
+mod inline;
+mod js;
 mod new;
 mod pack;
 mod page;

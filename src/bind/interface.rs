@@ -1,6 +1,6 @@
 //! What a module asks of its host, and what it says about itself.
 
-use wasmparser::{Parser, Payload};
+use wasmparser::{Export, FunctionBody, Operator, Parser, Payload, TypeRef};
 
 use crate::error::{Error, Result};
 
@@ -16,6 +16,9 @@ pub struct Import<'a> {
 #[derive(Default)]
 pub struct Interface<'a> {
     pub imports: Vec<Import<'a>>,
+    exports: Vec<Export<'a>>,
+    imported_functions: Vec<&'a str>,
+    bodies: Vec<FunctionBody<'a>>,
     custom_sections: Vec<(&'a str, &'a [u8])>,
 }
 
@@ -32,8 +35,15 @@ impl<'a> Interface<'a> {
                     for import in section.into_imports() {
                         let import = import?;
                         interface.imports.push(Import { module: import.module, name: import.name });
+                        if matches!(import.ty, TypeRef::Func(_)) {
+                            interface.imported_functions.push(import.name);
+                        }
                     }
                 }
+                Payload::ExportSection(section) => {
+                    interface.exports = section.into_iter().collect::<wasmparser::Result<_>>()?
+                }
+                Payload::CodeSectionEntry(body) => interface.bodies.push(body),
                 Payload::CustomSection(section) => interface.custom_sections.push((section.name(), section.data())),
                 _ => {}
             }
@@ -43,6 +53,24 @@ impl<'a> Interface<'a> {
 
     pub fn custom_section(&self, name: &str) -> Option<&'a [u8]> {
         self.custom_sections.iter().find(|section| section.0 == name).map(|section| section.1)
+    }
+
+    pub fn export_names(&self) -> impl Iterator<Item = &'a str> {
+        self.exports.iter().map(|export| export.name)
+    }
+
+    /// Whether the function `export` is there, and does anything but call the import `chore`.
+    pub fn does_more_than(&self, export: &str, chore: &str) -> bool {
+        let Some(function) = self.exports.iter().find(|candidate| candidate.name == export) else { return false };
+        let is_chore = |index: u32| self.imported_functions.get(index as usize) == Some(&chore);
+        let own = (function.index as usize).checked_sub(self.imported_functions.len());
+        let Some(Ok(code)) = own.and_then(|own| self.bodies.get(own)).map(FunctionBody::get_operators_reader) else {
+            return !is_chore(function.index);
+        };
+        code.into_iter().flatten().any(|operator| match operator {
+            Operator::Call { function_index } => !is_chore(function_index),
+            other => other != Operator::End,
+        })
     }
 
     /// Fails, naming them, if there are imports that `host` does not supply.

@@ -8,7 +8,9 @@ use oxc_span::SourceType;
 use serde::Deserialize;
 
 use super::interface::Interface;
+
 use crate::error::{Error, Result};
+use crate::js::{Kind, Source};
 
 const RUNTIME_SECTION: &str = "stickfight.runtime";
 const GAME_SECTION: &str = "stickfight.game";
@@ -28,8 +30,17 @@ pub struct KitGame {
     pub roles: Vec<(String, Option<String>)>,
 }
 
-pub fn bind(interface: &Interface) -> Result<(String, KitGame)> {
-    let game = declaration(section(interface, GAME_SECTION)?)?;
+pub fn is_used(interface: &Interface) -> bool {
+    interface.custom_section(RUNTIME_SECTION).is_some()
+        || interface.imports.iter().any(|import| import.module == IMPORT_MODULE && import.name.starts_with("kit_"))
+}
+
+pub fn game(interface: &Interface) -> Result<KitGame> {
+    declaration(section(interface, GAME_SECTION)?)
+}
+
+/// The module's runtime, once it is known to supply every import.
+pub fn runtime(interface: &Interface) -> Result<Source> {
     let runtime = section(interface, RUNTIME_SECTION)?;
     let supplied = host_functions(runtime)?;
     interface
@@ -38,7 +49,7 @@ pub fn bind(interface: &Interface) -> Result<(String, KitGame)> {
         })
         .map_err(|error| error.help("remove the `extern` block or the dependency that declares it"))?;
     // The function keeps the runtime's names out of the page's scope, and lets the minifier shorten them.
-    Ok((format!("(() => {{\n{runtime}\n}})();\n"), game))
+    Ok(Source::glue("the kit's runtime", Kind::Classic, format!("(() => {{\n{runtime}\n}})();")))
 }
 
 fn section<'a>(interface: &Interface<'a>, name: &str) -> Result<&'a str> {

@@ -91,7 +91,7 @@ pub struct PageArgs {
     /// Your own page: a Tera template, or a plain index.html whose local files are inlined
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub template: Option<PathBuf>,
-    /// Your own JS to host the module, in place of the glue that its imports call for
+    /// Your own JS: it runs beside the game's glue, or in its place if it instantiates the module itself
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub script: Option<PathBuf>,
     /// A folder to embed under its own name; the game loads its files with no request

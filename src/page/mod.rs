@@ -1,72 +1,158 @@
-//! Renders the page around the payload, minifies it, and proves that the payload came through whole.
+//! The page around the payload. A draft comes first, since the page's own scripts are packed with the game. Then the
+//! page gets its head and its payload, is minified, and must prove that the payload came through whole.
 
 mod ascii;
 mod policy;
+mod template;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::bind::{CANVAS_ID, Chosen};
 use crate::bundle::{Bundle, Glue};
+use crate::edits::Edits;
 use crate::error::{Error, Result};
+use crate::inline::site::Site;
+use crate::inline::tag::{self, Outline, Tag};
+use crate::inline::{self, Inlined};
 use crate::pack::{self, Packed};
 use crate::palette::Palette;
 use crate::plan::Plan;
-use crate::{files, ui};
+use crate::ui;
+use template::Template;
 
-const DEFAULT_TEMPLATE: &str = include_str!("../../templates/page.html");
 const PALETTE_SHIM: &str = include_str!("../../templates/palette.js");
-const TEMPLATE_LIMIT: u64 = 16_000_000;
+const MINIQUAD_CANVAS: &str = include_str!("../../templates/glue/canvas.html");
+const PALETTE_ID: &str = "palette";
 
-pub struct Page {
-    pub html: String,
-    /// The user's files that went into it, with their text.
-    pub sources: Vec<(PathBuf, String)>,
+/// A page with its files inlined and its scripts taken out.
+pub struct Draft {
+    pub inlined: Inlined,
+    pub site: Site,
+    template: Template,
+    /// Whether it is the built-in page around the kit alone, whose needs are known.
+    is_stock: bool,
+    lacks_canvas: bool,
 }
 
-pub fn render(plan: &Plan, glue: Glue, palette: &Palette, bundle: &Bundle, packed: &Packed) -> Result<Page> {
-    let read = |path: &PathBuf| Ok((path.clone(), files::read_text("the template", path, TEMPLATE_LIMIT)?));
-    let sources: Vec<(PathBuf, String)> = plan.template.iter().map(read).collect::<Result<_>>()?;
-    let (name, template) = match sources.first() {
-        Some((path, text)) => (ui::path(path), text.as_str()),
-        None => ("the built-in template".to_owned(), DEFAULT_TEMPLATE),
-    };
-    ui::step("Rendering", &name);
+pub fn draft(plan: &Plan, chosen: &Chosen, palette: &Palette) -> Result<Draft> {
+    let template = Template::find(plan, chosen.glue)?;
+    let site = template.site(plan)?;
+    let html = template.render(&title(plan), palette)?;
+    let path = template.path.as_deref().unwrap_or(Path::new(""));
+    let inlined = inline::inline(&html, path, &site, &|address, text| chosen.is_glue(address, text))?;
 
-    // The payload is minified already, and can be megabytes long, so only a stand-in goes through the minifier.
-    let digest = blake3::Hasher::new().update(template.as_bytes()).update(plan.title.as_bytes()).finalize();
-    let stand_in = format!("<script id=game-{}></script>", digest.to_hex());
-
-    let mut context = tera::Context::new();
-    context.insert("title", &plan.title);
-    context.insert("head", &head(plan, glue, palette));
-    context.insert("game", &stand_in);
-    let rendered = tera::Tera::one_off(template, &context, true)
-        .map_err(|cause| Error::input(format!("could not render {name}: {cause}")))?;
-
-    let shell = ascii::escape(&minify(&rendered));
-    if shell.matches(&stand_in).count() != 1 || !shell.contains("Content-Security-Policy") {
-        return Err(Error::input(format!("{name} has no single place for the game"))
-            .help("put `{{ head | safe }}` first in its <head>, and `{{ game | safe }}` last in its <body>"));
-    }
-    let html = shell.replacen(&stand_in, &packed.html, 1);
-    if pack::extract(&html)?.as_ref() != Some(bundle) {
-        return Err(Error::build("the finished page does not decode to the game that went into it"));
-    }
-    Ok(Page { html, sources })
+    let has_canvas = Outline::read(&inlined.html).tags.iter().any(|tag| tag.get("id") == Some(CANVAS_ID))
+        || inlined
+            .scripts
+            .sources()
+            .any(|script| script.text.contains(CANVAS_ID) && script.text.contains("createElement"));
+    let is_stock = chosen.glue == Glue::Kit && template.path.is_none() && plan.script.is_none();
+    Ok(Draft { lacks_canvas: chosen.glue == Glue::Miniquad && !has_canvas, inlined, site, template, is_stock })
 }
 
-/// What every page must declare before anything else.
-fn head(plan: &Plan, glue: Glue, palette: &Palette) -> String {
-    let mut head = format!(
-        r#"<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{}">
-        <script id="palette" type="application/json">{}</script><link rel="icon" href="data:,">"#,
-        policy::policy(plan, glue),
-        palette.json(),
-    );
-    // The kit reads the block for itself.
-    if glue != Glue::Kit && palette.has_colors() {
-        head += &format!("<script>{PALETTE_SHIM}</script>");
+fn title(plan: &Plan) -> String {
+    plan.title.clone().unwrap_or_else(|| plan.source.name())
+}
+
+impl Draft {
+    /// The user's page and stylesheets, with their text.
+    pub fn sources(&self) -> Vec<(PathBuf, String)> {
+        let page = self.template.path.iter().map(|path| (path.clone(), self.template.text.clone()));
+        page.chain(self.inlined.sheets.iter().cloned()).collect()
     }
-    head
+
+    /// `evaluates` tells whether the bundle's script makes code from text.
+    pub fn finish(
+        &self,
+        plan: &Plan,
+        palette: &Palette,
+        bundle: &Bundle,
+        evaluates: bool,
+        packed: &Packed,
+    ) -> Result<String> {
+        let name = self.template.name();
+        ui::step("Rendering", &name);
+        let html = &self.inlined.html;
+        let outline = Outline::read(html);
+
+        // Only stand-ins go through the minifier: the payload can be megabytes long, and it alters some titles.
+        let digest = blake3::hash(html.as_bytes()).to_hex();
+        let (game_stand_in, title_stand_in) =
+            (format!("<script id=game-{digest}></script>"), format!("title-{digest}"));
+
+        let mut edits = Edits::default();
+        let policy = policy::policy(plan, self.is_stock, evaluates);
+        edits.insert(outline.head_start, self.head(&policy, palette, &outline));
+        let own_title = outline.tags.iter().take_while(|tag| tag.name != "svg").find(|tag| tag.name == "title");
+        let title = match own_title {
+            Some(own) => {
+                edits.replace(own.content.clone(), &title_stand_in);
+                // A template that shows the title has put words of its own around it.
+                let is_kept = plan.title.is_none() || self.template.shows_title();
+                if is_kept { html[own.content.clone()].trim().to_owned() } else { tag::escape(&title(plan)) }
+            }
+            None => {
+                edits.insert(outline.head_start, format!("<title>{title_stand_in}</title>"));
+                tag::escape(&title(plan))
+            }
+        };
+        for tag in &outline.tags {
+            if self.gives_way(tag)? {
+                edits.remove(tag.whole());
+            }
+        }
+        edits.insert(outline.body_end, if self.lacks_canvas { MINIQUAD_CANVAS } else { "" });
+        // Unless something has opened the body, the loader would run in the head.
+        let has_body = self.lacks_canvas || outline.tags.iter().any(|tag| tag.name == "body");
+        edits.insert(outline.body_end, format!("{}{game_stand_in}", if has_body { "" } else { "<body>" }));
+
+        let shell = ascii::escape(&minify(&edits.apply(html)).replacen(&title_stand_in, &title, 1));
+        let page = shell.replacen(&game_stand_in, &packed.html, 1);
+        match pack::extract(&page)? {
+            Some(found) if found == *bundle => Ok(page),
+            Some(_) => Err(Error::build("the finished page does not decode to the game that went into it")),
+            None => Err(Error::input(format!("{name} ends inside an element or a comment, which swallows the game"))
+                .help("look for a <script>, <style>, <title>, <textarea> or <!-- that is never closed")),
+        }
+    }
+
+    /// What every page declares before anything else.
+    fn head(&self, policy: &str, palette: &Palette, outline: &Outline) -> String {
+        let mut head = format!(
+            r#"<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}">
+            <script id="{PALETTE_ID}" type="application/json">{}</script>"#,
+            palette.json(),
+        );
+        if !outline.tags.iter().any(|tag| tag.name == "link" && tag.has_word("rel", "icon")) {
+            head += r#"<link rel="icon" href="data:,">"#;
+        }
+        // The kit reads the block for itself.
+        if !self.is_stock && palette.has_colors() {
+            head += &format!("<script>{PALETTE_SHIM}</script>");
+        }
+        head
+    }
+
+    /// Whether the page's own tag says what our head says.
+    fn gives_way(&self, tag: &Tag) -> Result<bool> {
+        let name = self.template.name();
+        if tag.get("id") == Some(pack::PAYLOAD_ID) || (tag.get("id") == Some(PALETTE_ID) && tag.name != "script") {
+            return Err(Error::input(format!(
+                "{name} has an element with the id `{}`, which this tool needs",
+                tag.attributes["id"]
+            ))
+            .help("give the element another id"));
+        }
+        let is_policy = tag.name == "meta" && tag.has_word("http-equiv", "content-security-policy");
+        let is_palette = tag.get("id") == Some(PALETTE_ID);
+        if is_policy || is_palette {
+            let what = if is_policy { "Content-Security-Policy" } else { "palette block" };
+            ui::warn(format_args!("the {what} of {name} is replaced by this tool's own"));
+        }
+        let is_charset =
+            tag.name == "meta" && (tag.get("charset").is_some() || tag.has_word("http-equiv", "content-type"));
+        Ok(is_policy || is_palette || is_charset)
+    }
 }
 
 fn minify(html: &str) -> String {

@@ -1,22 +1,18 @@
 //! The page's Content-Security-Policy.
 
-use crate::bundle::Glue;
 use crate::plan::Plan;
 
-/// A policy that allows no host but those that the user named.
+/// A policy that allows no host but those that the user named. The kit's own page gets only what it uses; any other
+/// may load whatever lies within it.
 ///
 /// Scripts are allowed as `'unsafe-inline'`: hashes would break `onclick=`, and add nothing against requests.
-pub fn policy(plan: &Plan, glue: Glue) -> String {
+pub fn policy(plan: &Plan, is_stock: bool, evaluates: bool) -> String {
     let hosts: String = plan.allowed.iter().map(|host| format!(" {}", host.csp_source())).collect();
-    let default = if hosts.is_empty() { " 'none'" } else { &hosts };
-    let mut policy = format!(
-        "default-src{default};script-src 'unsafe-inline' 'wasm-unsafe-eval'{hosts};style-src 'unsafe-inline'{hosts};\
-         img-src data: blob:{hosts}"
-    );
-    if glue != Glue::Kit || plan.template.is_some() {
-        for directive in ["font-src", "media-src", "connect-src"] {
-            policy += &format!(";{directive} data: blob:{hosts}");
-        }
+    if is_stock && hosts.is_empty() {
+        return "default-src 'none';script-src 'unsafe-inline' 'wasm-unsafe-eval';style-src 'unsafe-inline';\
+                img-src data: blob:"
+            .to_owned();
     }
-    policy
+    let eval = if evaluates { " 'unsafe-eval'" } else { "" };
+    format!("default-src data: blob: 'unsafe-inline' 'wasm-unsafe-eval'{eval}{hosts}")
 }

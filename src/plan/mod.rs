@@ -22,7 +22,7 @@ use project::Project;
 pub struct Plan {
     pub source: Source,
     pub palette: Option<Sheet>,
-    pub title: String,
+    pub title: Option<String>,
     pub template: Option<PathBuf>,
     pub script: Option<PathBuf>,
     pub assets: Vec<PathBuf>,
@@ -51,7 +51,7 @@ pub fn plan(arguments: &[OsString]) -> Result<Plan> {
     let source = source(&page.game, project)?;
     let plan = Plan {
         palette: page.palette.map(|name| palette::load(&name, &folders)).transpose()?,
-        title: page.title.unwrap_or_else(|| source.name()),
+        title: page.title,
         source,
         template: page.template,
         script: page.script,

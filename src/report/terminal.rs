@@ -19,7 +19,12 @@ pub fn tell_failures(report: &Report) {
                 message += &format!("\n  and {} more, which --report lists", report.requests.len() - FINDINGS_SHOWN);
             }
         }
-        ui::error(&Error { failure: failed.gate.failure(), message, help: failed.help.clone(), shown_already: String::new() });
+        ui::error(&Error {
+            failure: failed.gate.failure(),
+            message,
+            help: failed.help.clone(),
+            shown_already: String::new(),
+        });
     }
 }
 
