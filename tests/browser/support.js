@@ -5,6 +5,7 @@ import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
+import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
@@ -107,6 +108,11 @@ export function controls(page, frame = page) {
       await frame.waitForFunction(() => window.isAnimating(), null, { polling: 20 });
       await game.frames(1);
     },
+    /** Reloads the page, and waits for the game to start again. */
+    async reload() {
+      await page.reload();
+      await game.ready();
+    },
     /** Runs animation frames. Only the last is painted, unless `paint` is set. */
     frames: (count, { hz = 60, paint = false } = {}) =>
       frame.evaluate((args) => window.runFrames(...args), [count, hz, paint]),
@@ -168,4 +174,16 @@ export async function open(browser, html, { hash = "", init, pages, realClock, w
     await close();
     throw error;
   }
+}
+
+/** Keeps one browser for a file of tests. Gives an `open` that takes the test, and closes the page when it ends. */
+export function useBrowser() {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser?.close());
+  return async (test, html, options) => {
+    const game = await open(browser, html, options);
+    test.after(game.close);
+    return game;
+  };
 }

@@ -68,11 +68,11 @@ const HEADS: [Cutout; 2] = [
 
 /// Draws the cat with its feet at `foot`.
 pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
-    let (leaping, beat) = (game.hops > 0, game.pose as f32);
+    let (leaping, beat) = (game.hops_shown > 0, game.pose as f32);
     kit.place(foot, zoom);
     kit.shadow(Vec2::ZERO, 22.0);
     let facing = if game.facing_left { -1.0 } else { 1.0 };
-    let rise = if leaping { 8.0 + 10.0 * f32::from(game.hops % 2) } else { 0.0 };
+    let rise = if leaping { 8.0 + 10.0 * f32::from(game.hops_shown % 2) } else { 0.0 };
     let mut pin = |cutout: &Cutout, x: f32, y: f32, wide: f32, tall: f32| {
         kit.place(foot + vec2(x * facing, y - rise) * zoom, zoom);
         kit.stretch(vec2(wide * facing, tall));

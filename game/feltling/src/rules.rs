@@ -19,7 +19,7 @@ const MOST_LOOSE: u32 = 4;
 const FIRST_LOOSE: u16 = 1 << 4;
 
 /// How many poses each reaction lasts.
-pub(crate) const PAT_POSES: u8 = 5;
+const PAT_POSES: u8 = 5;
 const THANKS_POSES: u8 = 8;
 const STAGE_POSES: u8 = 30;
 const ENDING_POSES: u8 = 120;
@@ -50,7 +50,10 @@ pub struct Feltling {
     /// How many poses of the seal's delight are left.
     pub delight: u8,
     pub(crate) facing_left: bool,
-    /// How many poses of the pat are left.
+    /// `hops` as it was at the last pose: an errand given since then does not show until the next.
+    pub(crate) hops_shown: u8,
+    /// The place that it patted last, and how many poses of that pat are left.
+    pub(crate) patted: usize,
     pub(crate) patting: u8,
     pub(crate) pose: u32,
     /// Whether the player has asked once to start again.
@@ -68,6 +71,8 @@ impl Feltling {
         hops: 0,
         delight: 0,
         facing_left: false,
+        hops_shown: 0,
+        patted: 0,
         patting: 0,
         pose: 0,
         restart_asked: false,
@@ -107,7 +112,6 @@ impl Feltling {
         self.errand = errand;
         let way = layout.pixel(self.goal(layout) - self.cat);
         self.hops = min(way.length() / (HOP_LENGTH * layout.zoom) + 1.0, MOST_HOPS) as u8;
-        self.patting = 0;
         self.restart_asked = false;
     }
 
@@ -127,6 +131,7 @@ impl Feltling {
         self.cat += way * (1.0 / f32::from(self.hops.max(1)));
         if self.hops > 0 {
             self.hops -= 1;
+            (self.hops_shown, self.patting) = (self.hops, 0);
             self.facing_left = way.x < 0.0;
             kit.play(sounds::HOP, self.rng.range(0.8, 1.3));
             if let (0, Errand::Pat(place)) = (self.hops, self.errand) {
@@ -137,7 +142,7 @@ impl Feltling {
     }
 
     fn pat(&mut self, place: usize, kit: &mut Kit) {
-        self.patting = PAT_POSES;
+        (self.patted, self.patting) = (place, PAT_POSES);
         if place == SEAL_PLACE {
             kit.play(&sounds::seal(self.threads), 1.0);
             if self.carrying && !self.is_finished() {

@@ -7,7 +7,7 @@ use crate::coat::Coat;
 use crate::layout::{Layout, PROPS, SEAL_PLACE};
 use crate::pieces::{BALL_OF_WOOL, Cut::*, Cutout, Felt::*, Piece, Slot, sew};
 use crate::scenery::RAINBOW;
-use crate::{Errand, Feltling, WOOL, cat, props, scenery, seal};
+use crate::{Feltling, WOOL, cat, props, scenery, seal};
 
 /// The arrow points the way until the seal has this many threads.
 const GUIDED_THREADS: u8 = 2;
@@ -111,7 +111,7 @@ pub fn draw(game: &Feltling, kit: &mut Kit) {
 
 /// How many poses of a pat are left for this place.
 fn pat_left(game: &Feltling, place: usize) -> u8 {
-    if game.errand == Errand::Pat(place) { game.patting } else { 0 }
+    if game.patted == place { game.patting } else { 0 }
 }
 
 fn draw_prop(game: &Feltling, kit: &mut Kit, prop: usize, foot: Vec2, zoom: f32) {
@@ -142,8 +142,9 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     kit.sprite(Slot::Seal as u8, game.threads.into(), vec2(26.0, -10.0), 122.0, |kit| seal::draw_body(kit, &coat));
     let blinking = game.pose % 47 == 46;
     let eyes_shut = pleased || blinking || coat.stage >= seal::BEAMING_STAGE;
-    kit.sprite(Slot::Expression as u8, coat.stage as u32 * 2 + u32::from(eyes_shut), Vec2::ZERO, 40.0, |kit| {
-        seal::draw_expression(kit, &coat, eyes_shut);
+    let mood = if pleased { coat.stage.max(seal::BLUSHING_STAGE) } else { coat.stage };
+    kit.sprite(Slot::Expression as u8, mood as u32 * 2 + u32::from(eyes_shut), Vec2::ZERO, 40.0, |kit| {
+        seal::draw_expression(kit, mood, eyes_shut);
     });
 
     if game.delight > 0 {

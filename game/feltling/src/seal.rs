@@ -57,7 +57,8 @@ const GLOW: Piece = (Haze, Blush, [-26, -3, 12, 9, 0, 0]);
 const EXPRESSIONS: [&[Piece]; LAST_STAGE + 1] =
     [&[WORRY, FROWN], &[HOPE], &[HOPE, SMILE], &[FLUSH, SMILE], &[FLUSH], &[GLOW], &[GLOW]];
 
-/// The stages from which the seal laughs, and keeps its eyes shut for joy.
+/// The stages from which the seal blushes, laughs, and keeps its eyes shut for joy.
+pub const BLUSHING_STAGE: usize = 3;
 const LAUGHING_STAGE: usize = 4;
 pub const BEAMING_STAGE: usize = 5;
 const LAUGH: &[Piece] = &[(Ball, Dark, [0, 8, 8, 7, 0, 0]), (Ball, Blush, [0, 11, 5, 3, 0, 0])];
@@ -126,10 +127,10 @@ pub fn draw_body(kit: &mut Kit, coat: &Coat) {
     }
 }
 
-/// The expression, which a blink or a pat changes.
-pub fn draw_expression(kit: &mut Kit, coat: &Coat, eyes_shut: bool) {
+/// The expression that belongs to the stage `mood`.
+pub fn draw_expression(kit: &mut Kit, mood: usize, eyes_shut: bool) {
     for _ in 0..2 {
-        sew(kit, EXPRESSIONS[coat.stage % EXPRESSIONS.len()], SEAL, SEED);
+        sew(kit, EXPRESSIONS[mood % EXPRESSIONS.len()], SEAL, SEED);
         sew(kit, if eyes_shut { HAPPY_EYE } else { OPEN_EYE }, SEAL, SEED);
         kit.stretch(vec2(-1.0, 1.0));
     }

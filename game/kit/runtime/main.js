@@ -51,7 +51,8 @@ const resize = () => {
   // A frame that is not displayed has no size at all.
   const width = innerWidth || 1;
   const height = innerHeight || 1;
-  const shorter = Math.min(width, height);
+  // A sliver of a window would otherwise become a view of enormous length.
+  const shorter = Math.max(Math.min(width, height), (width + height) / 9);
   const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
   viewScale = shorter / Math.min(Math.max(shorter, SMALLEST_VIEW), LARGEST_VIEW);
   viewWidth = width / viewScale;
@@ -135,6 +136,12 @@ const start = async (wasm) => {
   game = /** @type {Game} */ (instance.exports);
   memoryWords = new Int32Array(game.memory.buffer);
   onresize = resize;
+  // A lost context takes the kept layers with it. The module redraws them all for any change of ratio.
+  canvas.oncontextrestored = () => {
+    const nudged = viewRatio * 1.000001;
+    resize();
+    viewRatio = nudged;
+  };
   resize();
   listen();
   requestAnimationFrame(runFrame);

@@ -2,15 +2,17 @@
 //!
 //! Every operand is an integer, because JS boxes each float that it hands to the canvas, and that is garbage.
 
-use crate::math::{Rng, TAU, Vec2, floor, vec2};
+use crate::math::{Rng, TAU, Vec2, floor, max, vec2};
 use crate::{Color, Kit};
 
 /// Coordinates count sixteenths of a device pixel.
 pub(crate) const SUBPIXELS: f32 = 16.0;
 /// The texture's side in device pixels. It is small because the runtime keeps a copy in each colour.
-pub(crate) const TEXTURE_PIXELS: f32 = 128.0;
+const TEXTURE_PIXELS: f32 = 128.0;
 /// A copy's stretch counts in these parts of 1.
-const STRETCH_STEPS: f32 = 256.0;
+pub(crate) const STRETCH_STEPS: f32 = 256.0;
+/// In device pixels. A browser fails to make a much larger canvas, and then throws when it is copied.
+const LARGEST_LAYER: u32 = 8192;
 const CAPACITY: usize = 8192;
 /// The runtime keeps a gradient for each of this many soft spots, in the slots after the materials' own.
 const SPOTS: usize = 128;
@@ -207,7 +209,8 @@ impl Kit {
 
     /// Clears a layer to a size in view pixels, and draws there from now on.
     pub(crate) fn target(&mut self, layer: Layer, size: Vec2) {
-        self.emit(Op::Target, layer.0, self.pixels(size.x), self.pixels(size.y), 0);
+        let side = |length| (self.pixels(length) as u32).min(LARGEST_LAYER) as i32;
+        self.emit(Op::Target, layer.0, side(size.x), side(size.y), 0);
     }
 
     pub(crate) fn target_screen(&mut self) {
@@ -240,6 +243,10 @@ impl Kit {
     pub(crate) fn begin_tile(&mut self, layer: Layer, pitch: f32, border: f32) {
         (self.canvas.tile_pitch, self.canvas.tile_border) = (pitch, border);
         self.target(layer, vec2(pitch + 2.0 * border, pitch + 2.0 * border));
+    }
+
+    pub(crate) fn begin_texture(&mut self) {
+        self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / max(self.stage.ratio, 1.0), 0.0);
     }
 
     /// Strews fibres evenly over the tile, `density` of them to 100 square pixels.

@@ -7,10 +7,10 @@ use crate::math::{clamp, lerp};
 const ROLES: usize = 64;
 const FIRST_BASE_ROLE: usize = 2;
 const FIRST_OWN_ROLE: usize = 12;
-const BASE_ROLES: &str = "paper ground ink rule margin stitch shade player rival accent ";
+pub(crate) const BASE_ROLES: &str = "paper ground ink rule margin stitch shade player rival accent ";
 
 /// Alpha has six bits, so that a whole colour is a small integer in JS and is passed without allocating.
-const OPAQUE: u32 = 63;
+pub(crate) const OPAQUE: u32 = 63;
 const RGB: u32 = 0xff_ffff;
 const IS_ROLE: u32 = 1 << 31;
 

@@ -1,6 +1,6 @@
 //! Stuffed and stitched wool.
 
-use crate::canvas::{Layer, Op, TEXTURE_PIXELS};
+use crate::canvas::{Layer, Op};
 use crate::math::{Rng, Vec2, max, min, noise, vec2};
 use crate::{Color, Kit};
 
@@ -148,7 +148,7 @@ impl Kit {
 
     /// The stray fibres that stand out from an edge.
     fn draw_fuzz(&mut self) {
-        self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / self.stage.ratio, 0.0);
+        self.begin_texture();
         for _ in 0..3 {
             self.scatter(9.0 / self.hair(), 4.0, self.hair(), const { Color::WHITE.alpha(0.45) });
         }

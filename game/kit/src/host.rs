@@ -1,6 +1,8 @@
 //! The other side of the kit: the JS runtime in a browser, and a recorder in native tests.
 
 #[cfg(not(target_arch = "wasm32"))]
+mod easel;
+#[cfg(not(target_arch = "wasm32"))]
 mod native;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -5,10 +5,10 @@ use crate::math::Vec2;
 
 /// A key's slot is a hash of its `code`, so neither side needs a table of names. With these two numbers no two keys
 /// of a full keyboard share a slot. The runtime's `hash` is the same.
-const KEY_SLOTS: usize = 1021;
-const HASH_FACTOR: usize = 25;
+pub(crate) const KEY_SLOTS: usize = 1021;
+pub(crate) const HASH_FACTOR: usize = 25;
 const GAMEPADS: usize = 4;
-const BUTTONS: usize = 16;
+pub(crate) const BUTTONS: usize = 16;
 const SLOTS: usize = KEY_SLOTS + GAMEPADS * BUTTONS;
 const POINTERS: usize = 10;
 

@@ -51,6 +51,8 @@ mod shape;
 mod sound;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use clock::{STEPS_PER_POSE, STEPS_PER_SECOND};

@@ -80,7 +80,7 @@ impl Outline {
     /// Continues the run with a curve that leans towards `control`.
     pub fn bend(&mut self, control: Vec2, to: Vec2) {
         let from = self.get(self.length.wrapping_sub(1)).at;
-        let pieces = min((to - from).length() / 9.0, 8.0) as u32 + 2;
+        let pieces = min(((to - control).length() + (control - from).length()) / 7.0, 8.0) as u32 + 2;
         for piece in 1..pieces + 1 {
             let t = piece as f32 / pieces as f32;
             self.push(from.lerp(control, t).lerp(control.lerp(to, t), t), true);

@@ -1,6 +1,6 @@
 //! Ballpoint on ruled paper.
 
-use crate::canvas::{Layer, TEXTURE_PIXELS};
+use crate::canvas::Layer;
 use crate::math::{Rng, Vec2, clamp, cos, fract, max, min, noise, sin, vec2};
 use crate::outline::{Point, phase_of};
 use crate::{Color, Kit, STEPS_PER_POSE};
@@ -191,7 +191,7 @@ impl Kit {
 
     /// Ink is thin in some places and thick in others, and misses the pits of the paper.
     fn draw_ink_texture(&mut self) {
-        self.begin_tile(Layer::TEXTURE, TEXTURE_PIXELS / self.stage.ratio, 0.0);
+        self.begin_texture();
         self.everywhere();
         self.fill_path(Color::WHITE.alpha(0.62));
         self.scatter(0.25, 12.0, 11.0, Color::WHITE.alpha(0.4));

@@ -1,6 +1,6 @@
 //! Shapes, and the ways in which a material can finish one.
 
-use crate::math::{Rng, Vec2, max, vec2};
+use crate::math::{Rng, Vec2, clamp, vec2};
 use crate::outline::Point;
 use crate::{Color, Kit, Material};
 
@@ -98,7 +98,7 @@ impl Shape<'_> {
     /// A row of running stitches, or of pen dashes.
     pub fn stitch(self, width: f32, color: Color) {
         let Self(kit) = self;
-        let width = max(width * kit.zoom(), 0.5);
+        let width = clamp(width * kit.zoom(), 0.5, 40.0);
         let outline = &mut kit.outline;
         // The stitches are added after the line that they follow, and then take its place.
         let (points, mut rng) = (outline.length, Rng::new(outline.seed));

@@ -29,7 +29,7 @@ pub use crate::host::Host;
 use crate::input::phase;
 use crate::math::{Vec2, vec2};
 use crate::page::flag;
-use crate::{Key, Kit, Material, STEPS_PER_SECOND};
+use crate::{Color, Key, Kit, Material, STEPS_PER_SECOND};
 
 /// A game in a make-believe browser. It starts at its first step or frame, so set up its [`Host`] before that.
 pub struct Harness<G> {
@@ -88,8 +88,14 @@ impl<G: Declared> Harness<G> {
     pub fn frame(&mut self, milliseconds: f32) -> Picture {
         self.host().commands.clear();
         self.host().lettering.clear();
+        self.host().easel.clear_screen();
         self.driver.frame(milliseconds, self.view.x, self.view.y, 1.0, self.flags());
         Picture(std::mem::take(&mut self.host().commands))
+    }
+
+    /// Whether the uppermost opaque piece at a pixel of the latest frame has this colour. Lines and tints do not count.
+    pub fn shows(&self, at: Vec2, color: Color) -> bool {
+        self.driver.kit.host.easel.paint_at(at) == Some(self.driver.kit.paint(color))
     }
 
     /// Holds a key down, or lets it go.

@@ -79,7 +79,9 @@ impl Kit {
 ///
 /// ```
 /// use stickfight_kit::Text;
-/// assert_eq!(&*Text::new("PAGE ").number(3).push(" OF ").number(10), "PAGE 3 OF 10");
+/// let mut heading = Text::new("PAGE ");
+/// heading.number(3).push(" OF ").number(10);
+/// assert_eq!(&*heading, "PAGE 3 OF 10");
 /// ```
 #[derive(Clone, Copy)]
 pub struct Text {

@@ -1,5 +1,6 @@
 //! A stand-in for the browser, which records what a game asks of it.
 
+use super::easel::Easel;
 use crate::Tone;
 use crate::canvas::Command;
 use crate::math::Rng;
@@ -32,6 +33,7 @@ pub struct Host {
     pub lettering: Vec<String>,
     pub(crate) felt: bool,
     pub(crate) commands: Vec<Command>,
+    pub(crate) easel: Easel,
 }
 
 impl Host {
@@ -47,10 +49,12 @@ impl Host {
         lettering: Vec::new(),
         felt: false,
         commands: Vec::new(),
+        easel: Easel::NEW,
     };
 
     pub(crate) fn paint(&mut self, commands: &[Command]) {
         self.commands.extend(commands);
+        self.easel.play(commands);
     }
 
     pub(crate) fn is_felt(&mut self, materials: &str) -> bool {

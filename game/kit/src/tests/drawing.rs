@@ -1,0 +1,141 @@
+use super::*;
+use crate::math::Rng;
+use crate::{Align, Color, Text, text_width};
+
+const MATERIALS: [Material; 2] = [Material::Pen, Material::Felt];
+
+#[test]
+fn specks_of_one_colour_and_width_share_a_stroke() {
+    let mut play = drawing(Material::Pen, |kit| {
+        for drop in 0..300 {
+            kit.speck(vec2(drop as f32, 5.0), vec2(drop as f32, 9.0), 2.0, if drop < 200 { MOSS } else { RUST });
+        }
+    });
+    assert_eq!(play.frame(0.0).paths(Op::Stroke).iter().map(Vec::len).collect::<Vec<_>>(), [400, 200]);
+}
+
+#[test]
+fn a_text_takes_as_few_strokes_as_one_letter() {
+    for material in MATERIALS {
+        let strokes = |text| {
+            let mut play = drawing(material, move |kit| kit.text(text, vec2(9.0, 50.0), 14.0, MOSS, Align::Left));
+            play.frame(0.0).all(Op::Stroke).len()
+        };
+        assert_eq!(strokes("A WHOLE LINE OF WORDS"), strokes("A"));
+    }
+}
+
+#[test]
+fn every_promised_character_has_a_glyph_of_its_own() {
+    let promised = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!\"#%&'()*+,-./:;<=>?";
+    let shape = |character| crate::alphabet::glyph(character).map(|node| (node.x(), node.y())).collect::<Vec<_>>();
+    for character in promised.bytes() {
+        assert!(shape(character).len() > 1, "{}", character as char);
+        assert_eq!(promised.bytes().filter(|&other| shape(other) == shape(character)).count(), 1);
+    }
+    assert_eq!(shape(b'q'), shape(b'Q'));
+    assert!("é~\n".bytes().all(|character| shape(character).is_empty()));
+}
+
+#[test]
+fn lettering_fills_the_width_that_was_measured() {
+    let width = text_width("HELLO WORLD", 30.0);
+    for (align, left) in [(Align::Left, 600.0), (Align::Center, 600.0 - width / 2.0), (Align::Right, 600.0 - width)] {
+        let mut play =
+            drawing(Material::Felt, move |kit| kit.text("HELLO WORLD", vec2(600.0, 50.0), 30.0, MOSS, align));
+        let points = play.frame(0.0).paths(Op::Stroke).pop().unwrap();
+        assert_near(points.iter().map(|point| point.x).fold(f32::MAX, f32::min), left, 3.0);
+        assert_near(points.iter().map(|point| point.x).fold(0.0, f32::max), left + width, 3.0);
+    }
+}
+
+#[test]
+fn texts_hold_any_number_and_drop_what_does_not_fit() {
+    assert_eq!(&**Text::new("").number(i32::MIN).push(" é").number(0), "-2147483648 0");
+    assert_eq!(Text::new(&"x".repeat(500)).number(7).len(), 95);
+}
+
+#[test]
+fn a_picture_larger_than_the_buffer_arrives_whole() {
+    let mut play = drawing(Material::Felt, |kit| {
+        (0..2000).for_each(|seed| kit.blob(vec2(99.0, 99.0), vec2(30.0, 30.0), MOSS, seed))
+    });
+    assert_eq!(play.frame(0.0).all(Op::Fill).len(), 2000);
+}
+
+#[test]
+fn an_outline_that_runs_out_of_room_loses_its_end() {
+    let mut play = drawing(Material::Felt, |kit| kit.path(&vec![vec2(9.0, 9.0); 100_000], 0).wash(MOSS));
+    assert_eq!(play.frame(0.0).paths(Op::Fill)[0].len(), 2048);
+}
+
+#[test]
+fn what_is_out_of_view_costs_nothing() {
+    for material in MATERIALS {
+        let mut play = drawing(material, |kit| {
+            kit.blob(vec2(-200.0, 100.0), vec2(50.0, 50.0), MOSS, 0);
+            kit.line(vec2(0.0, 900.0), vec2(500.0, 900.0), 3.0, MOSS, 0);
+        });
+        assert!(play.frame(0.0).all(Op::Begin).is_empty());
+    }
+}
+
+#[test]
+fn no_numbers_make_drawing_panic_or_hang() {
+    const NUMBERS: [f32; 10] = [0.0, -1.0, 0.001, 3.0, 400.0, -1e9, 1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+    for material in MATERIALS {
+        let mut play = drawing(material, |kit| {
+            let mut rng = Rng::new(kit.steps());
+            let [a, b, c, d, e] = [(); 5].map(|()| NUMBERS[rng.below(10) as usize]);
+            let (from, to, seed, color) = (vec2(a, b), vec2(c, d), rng.bits(), kit.mix(MOSS, RUST, e));
+            kit.backdrop(from);
+            kit.camera(Vec2::ZERO, if seed % 3 == 0 { e } else { 1.0 });
+            kit.ground(a, c, e);
+            kit.shadow(from, e);
+            kit.limb(from, to, e, color, seed);
+            kit.oval(from, to, e, seed).solid(color);
+            kit.rect(from, to, seed).solid(color.alpha(e));
+            kit.curve(&[from, to, from][..seed as usize % 4], seed).stitch(e, color);
+            kit.polygon(&[from, to, Vec2::ZERO][..seed as usize % 4], seed).solid(color);
+            kit.glow(from, to, color);
+            kit.speck(from, to, e, color);
+            kit.text("Wow, é!", from, e, color, Align::Right);
+            kit.sprite(seed as u8, seed, from, e, |kit| kit.blob(from, to, color, seed));
+        });
+        for _ in 0..400 {
+            let picture = play.frame(FRAME);
+            assert!(picture.0.len() < 300_000);
+            // A browser throws when it is asked to copy a canvas that it could not make.
+            assert!(
+                picture
+                    .all(Op::Target)
+                    .iter()
+                    .all(|[_, size @ .., _]| size.iter().all(|side| (0..=8192).contains(side)))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sprite_is_redrawn_only_for_a_new_key_zoom_or_view() {
+    let mut play = drawing(Material::Felt, |kit| {
+        kit.place(vec2(kit.steps() as f32 * 10.0, 100.0), if kit.steps() < 6 { 1.0 } else { 2.0 });
+        kit.stretch(vec2(-1.0, 1.0));
+        kit.sprite(0, (kit.steps() > 3).into(), Vec2::ZERO, 30.0, |kit| {
+            kit.blob(vec2(15.0, 0.0), vec2(9.0, 9.0), MOSS, 0)
+        });
+    });
+    assert_eq!([(); 7].map(|()| play.frame(FRAME).all(Op::Fill).len()), [1, 0, 0, 1, 0, 1, 0]);
+    assert!(play.shows(vec2(40.0, 100.0), MOSS) && !play.shows(vec2(100.0, 100.0), MOSS));
+    play.view.x += 1.0;
+    assert_eq!(play.frame(FRAME).all(Op::Fill).len(), 1);
+}
+
+#[test]
+fn colours_mix_and_fade() {
+    let mut play = drawing(Material::Pen, |_| {});
+    let kit = play.kit();
+    assert_eq!(kit.paint(kit.mix(Color::BLACK.alpha(0.1), Color::WHITE, 0.5)), 63 << 24 | 0x7f_7f7f);
+    assert_eq!(kit.paint(kit.mix(MOSS, RUST, 7.0)), kit.paint(RUST));
+    assert_near(alpha(kit.paint(MOSS.alpha(0.5).alpha(0.5))), 0.25, 0.01);
+}

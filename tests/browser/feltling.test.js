@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { giveThreads } from "./feltling-scenes.js";
+import { distance, downloadedPng, meanColor, renderSound, useOfflineAudio } from "./measure.js";
+import { PHONE, build, useBrowser } from "./support.js";
+
+const open = useBrowser();
+const feltling = (palette = "felt") => build("feltling", palette);
+const HALF_A_SECOND = 30;
+
+/** Where things are at 1280×720, and on the phone. */
+const WIDE = { mushroom: [218, 440], seal: [627, 440] };
+const TALL = { mushroom: [265, 355], seal: [180, 520] };
+
+async function click(game, place) {
+  await game.page.mouse.click(...place);
+  await game.frames(HALF_A_SECOND);
+}
+
+test("a thread is gathered and given, and a reload keeps it", async (t) => {
+  const game = await open(t, feltling());
+  await click(game, WIDE.mushroom);
+  assert.equal(await game.announced(), "The cat has a thread.");
+  await click(game, WIDE.seal);
+  assert.match(await game.announced(), /^Threads: 1\./);
+
+  await game.reload();
+  await click(game, WIDE.mushroom);
+  await click(game, WIDE.seal);
+  assert.match(await game.announced(), /^Threads: 2\./);
+  assert.deepEqual([await game.notices(), game.errors, game.requests], ["", [], ["/", "/"]]);
+});
+
+test("it plays by touch on a phone", async (t) => {
+  const game = await open(t, feltling(), PHONE);
+  for (const place of [TALL.mushroom, TALL.seal]) {
+    await game.page.touchscreen.tap(...place);
+    await game.frames(HALF_A_SECOND);
+  }
+  assert.match(await game.announced(), /^Threads: 1\./);
+});
+
+test("a damaged save starts afresh with a notice", async (t) => {
+  const game = await open(t, feltling());
+  await giveThreads(game, 2);
+  await game.page.evaluate(() => {
+    localStorage["stickfight:feltling"] = localStorage["stickfight:feltling"].replace(";2,", ";9,");
+  });
+  await game.reload();
+  assert.match(await game.notices(), /save cannot be read/);
+  await click(game, WIDE.mushroom);
+  await click(game, WIDE.seal);
+  assert.match(await game.announced(), /^Threads: 1\./);
+});
+
+test("each stage differs plainly from the last in a 200 pixel thumbnail, and the card is a real PNG", async (t) => {
+  const game = await open(t, feltling(), { viewport: { width: 200, height: 130 } });
+  const sealPixels = async () => {
+    // Hearts and bouncing are over by then.
+    await game.frames(620);
+    const { data, width } = await game.pixels();
+    const at = (index) => 4 * ((58 + Math.floor(index / 52)) * width + 80 + (index % 52));
+    return Array.from({ length: 52 * 42 }, (_, index) => data.subarray(at(index), at(index) + 3));
+  };
+  let before = await sealPixels();
+  for (const threads of [3, 8, 16, 28, 46, 71]) {
+    await giveThreads(game, threads);
+    const after = await sealPixels();
+    const changed = after.filter((pixel, index) => distance(pixel, before[index]) > 70).length;
+    assert.ok(changed > 100, `only ${changed} pixels changed at ${threads} threads`);
+    before = after;
+  }
+  assert.match(await game.announced(), /warm at last/);
+
+  const card = await downloadedPng(game, () => game.press("KeyC"));
+  assert.deepEqual([card.name, card.width, card.height], ["feltling.png", 1200, 630]);
+  assert.ok(distance(meanColor(card, 520, 170, 200, 30), meanColor(card, 20, 560, 200, 30)) > 60);
+});
+
+test("the kinds of prop and the seal are audible, distinct and do not clip", async (t) => {
+  const game = await open(t, feltling(), { viewport: { width: 640, height: 360 }, init: useOfflineAudio });
+  const places = { tree: [58, 145], daisy: [160, 153], bush: [461, 147], mushroom: [518, 218], snail: [179, 294] };
+  const heard = [];
+  for (const [name, place] of Object.entries({ ...places, stones: [467, 307], seal: [314, 220] })) {
+    await game.reload();
+    await click(game, place);
+    const sound = await renderSound(game);
+    assert.ok(sound.peak > 0.08 && sound.peak < 1, `${name} peaks at ${sound.peak}`);
+    const differs = (other) => ["hz", "seconds"].some((key) => Math.abs(Math.log(other[key] / sound[key])) > 0.2);
+    assert.ok(heard.every(differs), `${name} ${JSON.stringify([sound, heard])}`);
+    heard.push(sound);
+  }
+});
+
+test("a pen palette is refused when the page is built", () => {
+  assert.throws(
+    () => feltling("notebook"),
+    ({ status, stderr }) => status === 2 && /pen/.test(stderr) && /felt/.test(stderr),
+  );
+});
+
+test("the night palette recolours every part of the picture", async (t) => {
+  const pictures = [];
+  for (const palette of ["felt", "night-felt"]) {
+    const game = await open(t, feltling(palette), { viewport: { width: 640, height: 360 } });
+    pictures.push(await game.pixels());
+  }
+  for (let y = 0; y < 360; y += 20) {
+    for (let x = 0; x < 640; x += 20) {
+      assert.ok(distance(...pictures.map((picture) => meanColor(picture, x, y, 20, 20))) > 20, `at ${x}, ${y}`);
+    }
+  }
+});

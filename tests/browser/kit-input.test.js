@@ -1,0 +1,134 @@
+// Time, controls and focus.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, build, controls, useBrowser } from "./support.js";
+
+const open = useBrowser();
+const sampler = () => build("stickfight-kit", "notebook", "--example", "sampler");
+const SMALL = { viewport: { width: 560, height: 340 } };
+
+/** The sampler's state, which it announces when R is pressed. Its figure walks 2 units a step. */
+async function report(game) {
+  await game.press("KeyR");
+  const [x, count, fingers] = (await game.announced()).match(/-?\d+/g).map(Number);
+  return { x, count, fingers };
+}
+
+test("the game runs at the same speed at 30, 60, 120 and 144 Hz", async (t) => {
+  for (const hz of [30, 60, 120, 144]) {
+    const game = await open(t, sampler(), SMALL);
+    await game.page.keyboard.down("ArrowRight");
+    await game.frames(2 * hz, { hz });
+    await game.page.keyboard.up("ArrowRight");
+    const steps = (await report(game)).x / 2;
+    assert.ok(Math.abs(steps - 120) <= 1, `${steps} steps in two seconds at ${hz} Hz`);
+  }
+});
+
+test("a press between two steps counts, and the browser keeps its shortcuts", async (t) => {
+  const game = await open(t, sampler(), SMALL);
+  await game.page.keyboard.press("Space");
+  await game.frames(6, { hz: 144 });
+  await game.press("Control+Space");
+  assert.equal((await report(game)).count, 1);
+});
+
+test("losing focus pauses the game, releases its keys and stops its sound", async (t) => {
+  const init = () => {
+    window.AudioContext = class extends AudioContext {
+      suspend = () => (window.sounding = false);
+      resume = () => (window.sounding = true);
+    };
+  };
+  const game = await open(t, sampler(), { ...SMALL, init });
+  await game.page.keyboard.down("ArrowRight");
+  await game.frames(10);
+  assert.equal(await game.page.evaluate("sounding"), true);
+  await game.page.evaluate(() => dispatchEvent(new Event("blur")));
+  await game.frames(1);
+  assert.match(await game.announced(), /^x 20,/);
+  const paused = await game.pixels();
+  await game.frames(7);
+  assert.ok(paused.data.equals((await game.pixels()).data));
+  assert.equal(await game.page.evaluate("sounding"), false);
+  await game.page.evaluate(() => dispatchEvent(new Event("focus")));
+  await game.frames(10);
+  assert.equal((await report(game)).x, 20);
+});
+
+test("a tab that was hidden, and so got no frames, still tells the game", async (t) => {
+  const game = await open(t, sampler(), SMALL);
+  await game.page.evaluate(() => {
+    for (const value of [true, false]) {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }
+  });
+  await game.frames(1);
+  assert.match(await game.announced(), /^x 0,/);
+});
+
+test("it plays in a sandboxed iframe without scrolling its host, and a click takes focus back", async (t) => {
+  const host = `<!doctype html><link rel=icon href=data:,><body style="height:5000px">
+    <iframe sandbox="allow-scripts" src="/game" width=560 height=340></iframe><input>`;
+  const outer = await open(t, host, { pages: { "/game": sampler() }, wait: false });
+  const frame = outer.page.frames()[1];
+  const game = controls(outer.page, frame);
+  await game.ready();
+  await frame.evaluate(() => {
+    navigator.getGamepads = () => {
+      throw new DOMException("forbidden", "SecurityError");
+    };
+    dispatchEvent(new Event("gamepadconnected"));
+    addEventListener("keydown", (event) => (window.scrolls ||= !event.defaultPrevented));
+  });
+  for (const count of [1, 2]) {
+    await outer.page.focus("input");
+    await outer.page.mouse.click(200, 200);
+    await frame.waitForFunction(() => document.hasFocus(), null, { polling: 20 });
+    await game.frames(2);
+    for (const code of ["Space", "ArrowDown", "PageDown", "End"]) await game.press(code);
+    assert.equal((await report(game)).count, count);
+  }
+  assert.equal(await frame.evaluate("scrolls"), false);
+  assert.equal(await outer.page.evaluate("scrollY"), 0);
+  assert.deepEqual(outer.errors, []);
+});
+
+test("two thumbs are followed at once, and sound waits for one to lift", async (t) => {
+  const init = () => {
+    window.AudioContext = class extends AudioContext {
+      started = (window.started = true);
+    };
+  };
+  const game = await open(t, sampler(), { ...PHONE, init });
+  const thumbs = [
+    { id: 1, x: 50, y: 700 },
+    { id: 2, x: 340, y: 700 },
+  ];
+  await game.touch(thumbs);
+  assert.equal(await game.page.evaluate("window.started"), undefined);
+  await game.touch(thumbs.slice(1));
+  assert.equal(await game.page.evaluate("window.started"), true);
+  await game.frames(1);
+  assert.equal((await report(game)).fingers, 1);
+  await game.touch(thumbs);
+  assert.equal((await report(game)).fingers, 2);
+});
+
+test("a gamepad in any slot plays by its pad and its stick, and lets go when unplugged", async (t) => {
+  const game = await open(t, sampler(), SMALL);
+  const walk = async (gamepad) => {
+    await game.page.evaluate((pad) => {
+      navigator.getGamepads = () => [null, pad];
+      dispatchEvent(new Event("gamepadconnected"));
+    }, gamepad);
+    await game.frames(9);
+    return (await report(game)).x;
+  };
+  const buttons = (down) => Array.from({ length: 17 }, (_, index) => ({ pressed: index === down }));
+  assert.equal(await walk({ axes: [0.2, 0.9], buttons: buttons(15) }), 20);
+  assert.equal(await walk({ axes: [-0.9, 0], buttons: buttons() }), 0);
+  assert.equal(await walk(null), 0);
+});

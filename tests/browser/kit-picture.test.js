@@ -1,0 +1,131 @@
+// What the kit draws, and what it keeps from frame to frame.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { distance, meanColor } from "./measure.js";
+import { build, useBrowser } from "./support.js";
+
+const open = useBrowser();
+const sampler = (palette) => build("stickfight-kit", palette, "--example", "sampler");
+const SMALL = { viewport: { width: 560, height: 340 } };
+
+/** Runs in the page: counts drawing on kept layers, and blends in `overlay` on the screen. */
+function spyOnCanvas() {
+  window.seen = { offscreen: 0, overlays: [], fillText: 0 };
+  const prototype = CanvasRenderingContext2D.prototype;
+  for (const name of ["fill", "stroke", "fillRect", "drawImage", "fillText"]) {
+    const real = prototype[name];
+    prototype[name] = function (...args) {
+      if (name === "fillText") window.seen.fillText++;
+      if (!this.canvas.isConnected) window.seen.offscreen++;
+      if (this.globalCompositeOperation === "overlay") window.seen.overlays.push(`${name} ${this.globalAlpha}`);
+      real.apply(this, args);
+    };
+  }
+}
+
+/** What the spy sees while `action` runs. */
+async function watch(game, action) {
+  await game.page.evaluate(() => (window.seen = { offscreen: 0, overlays: [], fillText: 0 }));
+  await action();
+  return game.page.evaluate(() => window.seen);
+}
+
+async function resize(game, width, height) {
+  await game.page.setViewportSize({ width, height });
+  const resized = (wanted) => document.querySelector("canvas").width === wanted * devicePixelRatio;
+  await game.page.waitForFunction(resized, width, { polling: 20 });
+  await game.frames(1);
+}
+
+test("the paper is redrawn only on a resize or for lightning", async (t) => {
+  const game = await open(t, sampler("notebook"), { ...SMALL, init: spyOnCanvas });
+  const redraws = async (action) => (await watch(game, action)).offscreen > 0;
+  await game.page.keyboard.down("ArrowRight");
+  assert.equal(await redraws(() => game.frames(60)), false);
+  assert.equal(await redraws(() => resize(game, 600, 400)), true);
+  assert.equal(await redraws(() => game.frames(20)), false);
+  assert.equal(await redraws(() => game.press("KeyL")), true);
+  assert.equal(await redraws(() => game.frames(5)), false);
+  assert.equal(await redraws(() => game.frames(5)), true);
+  assert.equal(await redraws(() => game.frames(60)), false);
+});
+
+test("the fibre is one overlay draw a frame, and lettering uses no font", async (t) => {
+  const game = await open(t, sampler("felt"), { ...SMALL, init: spyOnCanvas });
+  const seen = await watch(game, () => game.frames(10, { paint: true }));
+  assert.deepEqual(seen, { offscreen: 0, overlays: Array(10).fill("drawImage 0.5"), fillText: 0 });
+});
+
+test("pen boils, unless the player asks for less motion, and felt never does", async (t) => {
+  for (const [palette, reducedMotion, boils] of [
+    ["notebook", "no-preference", true],
+    ["notebook", "reduce", false],
+    ["felt", "no-preference", false],
+  ]) {
+    const game = await open(t, sampler(palette), { ...SMALL, reducedMotion });
+    const before = await game.pixels();
+    await game.frames(5);
+    assert.equal(!before.data.equals((await game.pixels()).data), boils, `${palette}, ${reducedMotion}`);
+  }
+});
+
+test("the canvas has a pixel for each of the screen's, and no canvas is too large for Safari", async (t) => {
+  const init = () => {
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (...args) {
+      window.largest = Math.max(window.largest ?? 0, this.width * this.height);
+      return getContext.apply(this, args);
+    };
+  };
+  for (const [width, height, ratio, sharp] of [
+    [200, 200, 1, true],
+    [390, 844, 3, true],
+    [600, 2, 1, true],
+    [3840, 2160, 1, true],
+    [3840, 2160, 2, false],
+  ]) {
+    const game = await open(t, sampler("notebook"), { viewport: { width, height }, deviceScaleFactor: ratio, init });
+    const [across, largest] = await game.page.evaluate(() => [document.querySelector("canvas").width, window.largest]);
+    assert.equal(across === width * ratio, sharp);
+    assert.ok(largest < 16_777_216, `${largest} pixels`);
+    assert.deepEqual(game.errors, []);
+    await game.close();
+  }
+});
+
+test("the kept layers are drawn again after the browser has lost them", async (t) => {
+  const game = await open(t, sampler("felt"), { ...SMALL, init: spyOnCanvas });
+  for (let loss = 0; loss < 2; loss++) {
+    await game.page.evaluate(() => document.querySelector("canvas").dispatchEvent(new Event("contextrestored")));
+    assert.ok((await watch(game, () => game.frames(1))).offscreen > 0);
+  }
+});
+
+test("every built-in palette gives a picture of its own, with no notice", async (t) => {
+  const means = [];
+  for (const palette of ["notebook", "felt", "chalkboard", "night-felt", "high-contrast"]) {
+    const game = await open(t, sampler(palette), SMALL);
+    const mean = meanColor(await game.pixels());
+    assert.equal(await game.notices(), "");
+    assert.ok(
+      means.every((other) => distance(other, mean) > 10),
+      palette,
+    );
+    means.push(mean);
+  }
+});
+
+test("a mistake in the palette block gets a notice, and the game still draws", async (t) => {
+  for (const [from, to, notice] of [
+    ['"colors"', "colors", /not valid JSON/],
+    ['"pen"', '"crayon"', /material must be pen or felt/],
+    [/"ink":\s*"#\w+"/, '"ink":"blue"', /ink must be #rrggbb/],
+    ['"leaf"', '"leef"', /leaf must be #rrggbb/],
+  ]) {
+    const game = await open(t, sampler("notebook").replace(from, to), SMALL);
+    assert.match(await game.notices(), notice);
+    assert.ok(new Set((await game.pixels()).data).size > 50);
+    assert.deepEqual(game.errors, []);
+  }
+});
