@@ -32,11 +32,11 @@ const BUD: &[Piece] = &[
 
 pub const RAINBOW: [Felt; 6] = [Red, Ginger, Yellow, Leaf, Blue, Plum];
 
-/// A strip of felt from a wavy edge down to the bottom of the view, sewn on along that edge.
-fn draw_strip(kit: &mut Kit, layout: &Layout, top: f32, swell: f32, color: Color, seed: u32) {
+/// A strip of felt from a wavy edge down to `bottom`, sewn on along that edge.
+fn draw_strip(kit: &mut Kit, layout: &Layout, top: f32, bottom: f32, swell: f32, color: Color, seed: u32) {
     const POINTS: usize = 40;
     let (size, phase) = (layout.view * (1.0 / layout.zoom), seed as f32);
-    let mut edge = [vec2(-20.0, size.y + 20.0); POINTS + 2];
+    let mut edge = [vec2(-20.0, bottom); POINTS + 2];
     for (index, point) in edge.iter_mut().enumerate().take(POINTS) {
         let x = (size.x + 40.0) * index as f32 / (POINTS - 1) as f32 - 20.0;
         *point = vec2(x, top + swell * (sin(x * 0.013 + phase * 2.0) + 0.4 * sin(x * 0.029 + phase)));
@@ -60,7 +60,7 @@ fn draw_strip(kit: &mut Kit, layout: &Layout, top: f32, swell: f32, color: Color
 pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoom: f32) {
     let Layout { view, zoom, horizon, .. } = *layout;
     let skyline = horizon / zoom;
-    kit.rect(vec2(-20.0, -20.0), vec2(view.x + 40.0, horizon + 40.0), 1).solid(SKY);
+    kit.rect(Vec2::ZERO, view, 1).wash(SKY);
     kit.glow(vec2(view.x * 0.5, horizon), vec2(view.x * 0.9, horizon * 0.9), Color::PAPER.alpha(0.55));
     if finished {
         kit.place(vec2(view.x * 0.5, horizon), zoom);
@@ -76,9 +76,9 @@ pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoo
     kit.place(vec2(view.x * 0.5, horizon * 0.52), zoom);
     kit.text("FELTLING", Vec2::ZERO, 24.0, Color::MARGIN, Align::Center);
 
-    draw_strip(kit, layout, skyline - 42.0, 15.0, kit.mix(LEAF, SKY, 0.55), 1);
-    draw_strip(kit, layout, skyline - 22.0, 12.0, kit.mix(LEAF, Color::GROUND, 0.3), 2);
-    draw_strip(kit, layout, skyline - 2.0, 4.0, Color::GROUND, 3);
+    draw_strip(kit, layout, skyline - 42.0, skyline + 10.0, 15.0, kit.mix(LEAF, SKY, 0.55), 1);
+    draw_strip(kit, layout, skyline - 22.0, skyline + 10.0, 12.0, kit.mix(LEAF, Color::GROUND, 0.3), 2);
+    draw_strip(kit, layout, skyline - 2.0, view.y / zoom + 20.0, 4.0, Color::GROUND, 3);
 
     let mut rng = Rng::new(4);
     for index in 0..110 {

@@ -82,6 +82,8 @@ const styleOf = (paint) => {
  * @param {number} count
  */
 const playCommands = (words, start, count) => {
+  // A pen strokes many paths in one paint, and setting a style is slow.
+  let strokePaint;
   for (let at = start; count--; at += COMMAND_WORDS) {
     const a = words[at + 1];
     const b = words[at + 2];
@@ -101,11 +103,13 @@ const playCommands = (words, start, count) => {
         context.fill();
         break;
       case OP_STROKE:
-        context.strokeStyle = styleOf(a);
+        if (a !== strokePaint) context.strokeStyle = styleOf((strokePaint = a));
         context.lineWidth = b || 1;
-        dashes[0] = c >> 2;
-        dashes[1] = c - dashes[0];
-        if (c) context.setLineDash(dashes);
+        if (c) {
+          dashes[0] = c >> 2;
+          dashes[1] = c - dashes[0];
+          context.setLineDash(dashes);
+        }
         context.stroke();
         if (c) context.setLineDash(noDashes);
         break;
@@ -132,6 +136,7 @@ const playCommands = (words, start, count) => {
         if (a === TEXTURE_LAYER) styles.clear();
         if (a) layers[a] = makeLayer(b, c, layers[a]?.canvas);
         context = layers[a];
+        strokePaint = undefined;
         break;
       case OP_COPY:
         context.save();

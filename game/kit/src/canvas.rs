@@ -228,6 +228,11 @@ impl Kit {
         self.emit(Op::Copy, layer.0, self.pixels(at.x), self.pixels(at.y), 0);
     }
 
+    /// The width of one fibre. It is under a device pixel, which browsers draw many times faster than anything wider.
+    pub(crate) fn hair(&self) -> f32 {
+        0.2 + 0.35 / max(self.stage.ratio, 1.0)
+    }
+
     /// Adds a short curly fibre to the path.
     pub(crate) fn fibre(&mut self, mut at: Vec2, length: f32, rng: &mut Rng) {
         let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.9, 0.9));

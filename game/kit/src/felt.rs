@@ -1,7 +1,7 @@
 //! Stuffed and stitched wool.
 
 use crate::canvas::{Layer, Op};
-use crate::math::{Rng, Vec2, max, min, noise, vec2};
+use crate::math::{Rng, Vec2, min, noise, vec2};
 use crate::{Color, Kit};
 
 const FIBRE_TILE: f32 = 200.0;
@@ -25,7 +25,7 @@ impl Kit {
         let lift = min(girth * 0.2 + 0.5, 5.5);
         let plain = !color.is_unfaded() || girth < 2.5;
 
-        if plain {
+        if plain || (girth < 6.0 && !self.stage.lavish) {
         } else if self.stage.lavish {
             self.emit(
                 Op::Blur,
@@ -52,18 +52,13 @@ impl Kit {
         self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
         // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
         let fuzz = self.mix(color, Color::SHADE, 0.125);
-        self.texture_path(lift * 0.4 + 1.8, fuzz);
-        if round || (self.stage.lavish && girth < 80.0) {
+        self.texture_path(lift * 0.55 + 1.8, fuzz);
+        if if self.stage.lavish { girth < 80.0 || round } else { girth > 9.0 && round } {
             self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.3, down * 1.3);
         }
         if self.stage.lavish {
             self.fray(lift + 2.0, fuzz);
         }
-    }
-
-    /// The width of one fibre: the sharper the screen, the finer it can be.
-    fn hair(&self) -> f32 {
-        0.2 + 0.35 / max(self.stage.ratio, 1.0)
     }
 
     /// Pulls single hairs out of the outline.
@@ -72,7 +67,7 @@ impl Kit {
         self.begin();
         for index in 1..self.outline.length {
             let (from, to) = (self.outline.get(index - 1).at, self.outline.get(index).at);
-            for _ in 0..(min((to - from).length(), 99.0) * 0.9 + rng.unit()) as u32 {
+            for _ in 0..(min((to - from).length(), 99.0) * 0.65 + rng.unit()) as u32 {
                 // Most are short, and a few stand well out.
                 let (at, reach) = (from.lerp(to, rng.unit()), length * 0.12 / rng.range(0.07, 0.4));
                 self.fibre(at, reach, &mut rng);

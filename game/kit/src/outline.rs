@@ -1,6 +1,6 @@
 //! The shape being drawn: runs of points in view pixels, which a material then traces as often as it likes.
 
-use crate::math::{PI, Rng, Vec2, max, min, sin, vec2};
+use crate::math::{PI, Rng, Vec2, max, min, sin, sqrt, vec2};
 use crate::{Kit, Material};
 
 const CAPACITY: usize = 2048;
@@ -80,7 +80,8 @@ impl Outline {
     /// Continues the run with a curve that leans towards `control`.
     pub fn bend(&mut self, control: Vec2, to: Vec2) {
         let from = self.get(self.length.wrapping_sub(1)).at;
-        let pieces = min(((to - control).length() + (control - from).length()) / 7.0, 8.0) as u32 + 2;
+        // This many pieces keep within about a third of a pixel of the curve.
+        let pieces = min(sqrt((from + to - control * 2.0).length() * 0.75), 10.0) as u32 + 1;
         for piece in 1..pieces + 1 {
             let t = piece as f32 / pieces as f32;
             self.push(from.lerp(control, t).lerp(control.lerp(to, t), t), true);
@@ -128,13 +129,24 @@ impl Kit {
         let (centre, across, down) = (self.to_view(centre), self.stage.scaled(axis), self.stage.scaled(axis.perp()));
         // A pen never closes a loop exactly: it runs on past the start, and a little inside it.
         let by_pen = self.material() == Material::Pen;
-        let first = if by_pen { seed % BLOB_STEPS } else { 0 };
-        for step in 0..BLOB_STEPS + if by_pen { 4 } else { 1 } {
+        let (first, last) = if by_pen { (seed % 8 * 4, BLOB_STEPS + 4) } else { (0, BLOB_STEPS) };
+        // On a small blob the points between these would lie within half a pixel of the outline anyway.
+        let size = max(radii.x, radii.y) * self.zoom();
+        let stride = if self.stage.lavish || size > 26.0 {
+            1
+        } else if size > 6.0 {
+            2
+        } else {
+            4
+        };
+        let mut step = 0;
+        while step <= last {
             let angle = (first + step) as f32 * (PI / 16.0);
             let radius = if by_pen { loop_radius(step, phase_of(seed)) } else { blob_radius(angle, phase_of(seed)) };
             let edge = Vec2::from_angle(angle) * radius;
             let pull = if (8..24).contains(&((first + step) % BLOB_STEPS)) { -reach } else { reach };
             self.outline.push(centre + across * (edge.x * radii.x + pull) + down * (edge.y * radii.y), true);
+            step += stride;
         }
         // An ellipse only holds the ends of a capsule if it is longer than the capsule.
         self.outline.across = across * (radii.x + reach * 1.4);

@@ -13,9 +13,9 @@ const MOST_PIECES: f32 = 255.0;
 /// How far the jitter's seed moves from piece to piece. This turns its sines by less than a radian, so a line drifts
 /// as a hand does; a step of 1 would zigzag.
 const SEED_PER_PIECE: f32 = 0.0085;
-/// The widest mark that a ballpoint makes. A wider line is several of these, side by side.
+/// The mark that a ballpoint makes. A wider line is gone over side by side, and pressed harder.
 const NIB_PIXELS: f32 = 2.0;
-const HATCH_PIXELS: f32 = 4.2;
+const HATCH_PIXELS: f32 = 5.0;
 
 const GRAIN_TILE: f32 = 256.0;
 const GRAIN_STRENGTH: f32 = 0.65;
@@ -69,14 +69,16 @@ impl Kit {
     pub(crate) fn pen_stroke(&mut self, width: f32, color: Color, extent: f32) {
         let seed = phase_of(self.outline.seed);
         let tremor = clamp(extent / 60.0, 0.15, 1.0);
-        let nib = min(width, NIB_PIXELS);
-        let passes = clamp(width / NIB_PIXELS + 1.3, 2.0, 7.0) as u32;
+        let passes = if width > 2.5 * NIB_PIXELS { 3 } else { 2 };
+        let nib = max(min(width, NIB_PIXELS), width * 0.4);
         for pass in 0..passes {
             let (t, seed) = (pass as f32 / (passes - 1) as f32, seed + pass as f32 * 0.31);
             self.trace_by_hand(seed, tremor, (t - 0.5) * (width - nib) * 0.8);
             self.ink_path(nib * 0.72 * (1.05 - 0.2 * t) * jitter(seed, self.boil()).1, color);
         }
-        self.pool_ink(seed, tremor, nib, color);
+        if color.is_unfaded() && extent > 16.0 {
+            self.pool_ink(seed, tremor, nib, color);
+        }
     }
 
     /// Leaves a bead of ink where the pen came down, at the start of each run.
@@ -104,7 +106,8 @@ impl Kit {
         let (centre, size) = (self.outline.centre(), self.outline.size());
         let mut rng = Rng::new(self.outline.seed ^ self.boil() << 20);
         let reach = min(size.x + size.y, 4000.0) * 0.4;
-        let pitch = clamp(reach * 0.12, 1.6, HATCH_PIXELS);
+        // A hand shades a large or faint thing more loosely.
+        let pitch = clamp(reach * 0.16, 2.0, if color.is_unfaded() { HATCH_PIXELS } else { HATCH_PIXELS * 2.0 });
         self.begin();
         const FAR_AWAY: Vec2 = vec2(1e9, 0.0);
         let (mut offset, mut pen) = (-reach, FAR_AWAY);
@@ -113,10 +116,12 @@ impl Kit {
             let normal = vec2(0.8, 0.6 + rng.range(-0.05, 0.05) * min(1.0, 30.0 / reach));
             // The line's crossings with the outline, in order along it, pair up into the stretches that lie inside.
             let (mut crossings, mut count) = ([Vec2::ZERO; 8], 0);
+            let (level, mut from) =
+                (centre.dot(normal) + offset, self.outline.get(self.outline.length.wrapping_sub(1)).at);
+            let mut before = from.dot(normal) - level;
             for index in 0..self.outline.length {
-                let from = self.outline.get(index).at;
-                let to = self.outline.get(if index + 1 < self.outline.length { index + 1 } else { 0 }).at;
-                let (before, after) = ((from - centre).dot(normal) - offset, (to - centre).dot(normal) - offset);
+                let to = self.outline.get(index).at;
+                let after = to.dot(normal) - level;
                 if (before < 0.0) != (after < 0.0) && count < crossings.len() {
                     let mut crossing = from.lerp(to, before / (before - after));
                     for earlier in crossings.iter_mut().take(count) {
@@ -127,17 +132,19 @@ impl Kit {
                     crossings[count] = crossing;
                     count += 1;
                 }
+                (from, before) = (to, after);
             }
             // The pen runs on from one stretch to the next, there and back, unless the shape has parted in two.
             let mut ends = crossings.iter().take(count);
             while let (Some(&top), Some(&bottom)) = (ends.next(), ends.next()) {
-                let slack = normal.perp() * min(pitch, (bottom - top).length() * 0.2);
-                let (top, bottom) = (top + slack * rng.range(-0.2, 1.6), bottom - slack * rng.range(-0.2, 1.6));
-                let runs_on = count == 2 && (top - pen).length() < pitch * 5.0 + (bottom - top).length();
-                let bow = normal * -min((bottom - top).length() * 0.025, 3.0);
+                let length = (bottom.y - top.y) * 1.25;
+                let slack = normal.perp() * min(pitch, length * 0.2);
+                let (top, bottom) = (top + slack * rng.range(-0.2, 1.2), bottom - slack * rng.range(-0.2, 1.2));
+                let runs_on = count == 2 && (top.x - pen.x).abs() < pitch * 5.0 + length;
                 self.point(top, runs_on && rng.below(5) < 2);
-                self.point(top.lerp(bottom, 0.33) + bow, true);
-                self.point(top.lerp(bottom, 0.67) + bow, true);
+                if length > 40.0 {
+                    self.point(top.lerp(bottom, 0.4) - normal * min(length * 0.025, 3.0), true);
+                }
                 self.point(bottom, true);
                 pen = if count == 2 { bottom } else { FAR_AWAY };
             }
@@ -155,9 +162,9 @@ impl Kit {
         let zoom = self.zoom();
         self.line(vec2(left, y), vec2(right, y), 2.6 / zoom, Color::INK, 1);
         self.begin();
-        for mark in 0..min((right - left) / 5.0, 4000.0) as u32 {
+        for mark in 0..min((right - left) / 7.0, 4000.0) as u32 {
             let mut rng = Rng::new(mark);
-            let top = self.to_view(vec2(left + (mark as f32 + rng.unit() * 0.6) * 5.0, y + rng.range(0.5, 2.5)));
+            let top = self.to_view(vec2(left + (mark as f32 + rng.unit() * 0.6) * 7.0, y + rng.range(0.5, 2.5)));
             // The marks come in bursts, as a wrist makes them.
             let length = zoom * (rng.range(3.0, 6.0) + 9.0 * noise(mark / 7) * fract(mark as f32 / -7.0));
             if top.x > 0.0 && top.x < self.view().x + 40.0 {
@@ -195,15 +202,15 @@ impl Kit {
         self.everywhere();
         self.fill_path(Color::WHITE.alpha(0.62));
         self.scatter(0.25, 12.0, 11.0, Color::WHITE.alpha(0.4));
-        self.scatter(40.0, 1.0, 0.7, Color::WHITE.alpha(0.5));
+        self.scatter(30.0, 1.0, self.hair(), Color::WHITE.alpha(0.5));
     }
 
     fn draw_grain(&mut self) {
-        const PIT: Color = Color::SHADE.alpha(0.06 * GRAIN_STRENGTH);
+        const PIT: Color = Color::SHADE.alpha(0.11 * GRAIN_STRENGTH);
         self.begin_tile(Layer::TILE, GRAIN_TILE, 8.0);
-        self.scatter(14.0, 0.8, 0.9, PIT);
-        self.scatter(6.0, 1.5, 1.0, const { Color::WHITE.alpha(0.07 * GRAIN_STRENGTH) });
-        self.scatter(1.5, 7.0, 0.5, PIT);
+        self.scatter(9.0, 1.5, self.hair(), PIT);
+        self.scatter(4.0, 2.0, self.hair(), const { Color::WHITE.alpha(0.12 * GRAIN_STRENGTH) });
+        self.scatter(1.5, 7.0, self.hair(), PIT);
         self.scatter(0.012, 3.0, 0.6, const { Color::SHADE.alpha(0.25 * GRAIN_STRENGTH) });
     }
 
