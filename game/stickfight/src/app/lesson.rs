@@ -41,7 +41,7 @@ impl Dummy {
     }
 }
 
-/// For each task: what to do, then how with keys, with a gamepad and by touch.
+/// For each task: what to do, then how with keys, with a gamepad and by touch. The last row is a parting word.
 pub const TASKS: &str = "\
 Walk up to Doodle|A and D|Stick|Left and right
 Cut, then cut again|J, J|X, X|Cut, cut
@@ -51,6 +51,7 @@ Strike from the air|W, then J|A, then X|Up, then cut
 Dash|Shift|B|Dash
 Hold your guard|Hold L|Hold RB|Hold guard
 Parry: guard at the last moment|Tap L|Tap RB|Tap guard
+Well done! Now mind the thin bar|It is your breath|It is your breath|It is your breath
 ";
 
 /// For each task: what Doodle does, and the touch buttons that light up.

@@ -23,6 +23,8 @@ use menu::{Item, Menu};
 const INTRODUCTION: i32 = 110;
 /// Steps for which a finished task of the lesson is praised.
 const PRAISE: i32 = 50;
+/// Steps for which the lesson's parting word stays up.
+const PARTING_WORD: i32 = 200;
 /// The page behind the title until there is one to choose, and the page whose mind plays the hero there.
 const SHOWCASE_PAGE: usize = 5;
 const SHOWCASE_MIND: usize = 6;
@@ -339,7 +341,9 @@ impl StickFight {
         } else if self.wait == 0 {
             self.announce(kit);
         } else if self.task < STAGING.len() && lesson::done(self.task, &self.bout.duel) {
-            (self.task, self.wait) = (self.task + 1, PRAISE);
+            self.task += 1;
+            self.wait = if self.task == STAGING.len() { PARTING_WORD } else { PRAISE };
+            self.announce(kit);
             Cue::Chime.play(kit);
         }
     }

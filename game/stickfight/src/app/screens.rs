@@ -25,6 +25,9 @@ Guard, parry|L|Slash|RB
 Dash|Shift|R shift|B
 ";
 
+/// The words at the foot of a duel in each [`Mode`]: with keys, then on a touch screen.
+const FOOTNOTES: &str = "||Replay|Enter skips the lesson|Esc changes the dummy\n||Replay\n";
+
 /// Frames for which the call to fight stays up.
 const CALL_FRAMES: i32 = 36;
 
@@ -67,7 +70,7 @@ impl StickFight {
                 line.number(duel.wins[0] as i32).push("-").number(duel.wins[1] as i32);
                 line.push(" in ").number(self.frames / 60).push(" seconds, ").number(self.parries).push(" parried");
             }
-            (_, Mode::Lesson) if self.wait > 0 => _ = heading.push("Good!"),
+            (_, Mode::Lesson) if self.wait > 0 && self.task < STAGING.len() => _ = heading.push("Good!"),
             (_, Mode::Lesson) => {
                 let device = if self.gamepad_used { 2 } else { 1 + 2 * usize::from(kit.is_touch_device()) };
                 heading.push(if self.parry_now() { "Now!" } else { cell(TASKS, self.task, 0) });
@@ -80,7 +83,7 @@ impl StickFight {
             }
             _ if self.wait > 0 && self.versus() => {
                 heading.push("2 players");
-                line.push("WASD and J K L against arrows and , . /");
+                line.push(if kit.is_touch_device() { cast::boast(page) } else { "Esc shows each player's keys" });
             }
             _ if self.wait > 0 => {
                 heading.push("Page ").number(page as i32 + 1).push(": ").push(rival);
@@ -118,7 +121,21 @@ impl StickFight {
         self.caption(kit, &mut heading, &mut line);
         let (playing, practice) = (self.screen == Screen::Duel, self.bout.duel.practice);
         let crowded = practice || matches!(self.screen, Screen::Title | Screen::Result);
-        self.show.draw(kit, self.bout.page, if crowded { 0.85 } else { 1.0 }, self.mode == Mode::Training);
+        let (wins, touch) = (self.bout.duel.wins, kit.is_touch_device());
+        // The scoreboard goes in the still layer, whose key must hold all that it depends on.
+        let key = if playing { (wins[0] * 4 + wins[1]) * 16 + self.mode as u32 * 2 + u32::from(touch) } else { 0 };
+        self.show.draw_page(kit, self.bout.page, key, |kit| {
+            if playing {
+                hud::draw_scoreboard(kit, &self.bout);
+                controls::draw_pause(kit);
+                footnote(kit, cell(FOOTNOTES, usize::from(touch), self.mode as usize));
+            }
+        });
+        hud::use_sheet(kit);
+        if playing {
+            self.show.draw_losses(kit, &self.bout.duel);
+        }
+        self.show.draw_action(kit, self.bout.page, if crowded { 0.85 } else { 1.0 }, self.mode == Mode::Training);
         hud::use_sheet(kit);
         // An upright screen has sky to spare, so its words come down towards the fighters.
         let drop = (hud::corner(kit).y - 400.0) * 0.22;
@@ -128,9 +145,6 @@ impl StickFight {
             Screen::Duel => (102.0, 26.0),
             _ => (48.0, 26.0),
         };
-        if playing {
-            self.show.draw_gauges(kit, &self.bout);
-        }
         if !heading.is_empty() {
             hud::banner(
                 kit,
@@ -141,7 +155,7 @@ impl StickFight {
                 if self.parry_now() { Color::RIVAL } else { Color::PLAYER },
             );
         }
-        if self.screen == Screen::Paused {
+        if self.screen == Screen::Paused && !touch {
             draw_controls(kit, 190.0 + drop);
         }
         if self.finished() {
@@ -160,24 +174,11 @@ impl StickFight {
         for (index, item) in self.menu.items().iter().enumerate() {
             self.menu.draw_item(kit, index, &self.label(*item));
         }
-        if self.screen != Screen::Duel {
-            return;
-        }
-        controls::draw_pause(kit);
-        let lesson = self.mode == Mode::Lesson;
-        if kit.is_touch_device() && self.mode != Mode::Replay {
-            let wanted = STAGING.get(self.task).filter(|_| lesson).map_or(0, |staging| staging.1);
+        if self.screen == Screen::Duel && kit.is_touch_device() && self.mode != Mode::Replay {
+            let wanted = STAGING.get(self.task).filter(|_| self.mode == Mode::Lesson).map_or(0, |staging| staging.1);
             for player in 0..1 + usize::from(self.versus()) {
                 controls::draw_touch(kit, player, self.versus(), wanted);
             }
-        } else {
-            let hint = match self.mode {
-                Mode::Lesson => "Enter skips the lesson",
-                Mode::Training => "Esc changes the dummy",
-                Mode::Replay => "Replay",
-                _ => "",
-            };
-            footnote(kit, hint);
         }
     }
 

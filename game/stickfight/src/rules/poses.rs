@@ -65,6 +65,6 @@ pub static STAGGER: KeyPose = pose([-8, 37], 116, [64, 104, 156], [-170, -130], 
 /// Slumped behind a broken guard.
 pub static SLUMP: KeyPose = pose([-6, 31], 58, [-92, -76, -24], [-104, -92], [13, -15, 0]);
 /// Flat on the back.
-pub static FALLEN: KeyPose = pose([-14, 6], 172, [176, 184, 182], [4, 30], [26, 16, 0]);
+pub static FALLEN: KeyPose = pose([-14, 6], 172, [-8, 4, 6], [186, 196], [26, 16, 0]);
 /// The winner's salute.
 pub static SALUTE: KeyPose = pose([0, 42], 92, [36, 66, 78], [-136, -50], [12, -11, 0]);

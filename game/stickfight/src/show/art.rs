@@ -68,8 +68,6 @@ art! {
         ink lump -46,82 0,72 46,82 46,82 36,66 -36,66 -46,82",
     Grave: "steel lump -16,0 -16,0 -18,46 18,46 16,0 16,0 -16,0; ink line 0,12 0,32; ink line -7,25 7,25",
     Flag: "wood bar 0,0 0,96 1,0; own shape 1,96 34,86 1,72; cream seam 4,90 22,86 4,78",
-    Tuft: "leaf line 0,0 -1,5 -5,8; leaf line 1,0 1,6 2,11; leaf line 2,0 4,5 8,7",
-    Flower: "leaf line 0,0 -2,6 0,12; cream oval 0,14 4,4; accent oval 0,14 2,2",
     Cloud: "own lump -30,0 -46,4 -36,20 -22,15 -22,15 -16,34 8,32 12,19 12,19 30,24 44,4 26,-2 -30,0",
     Sun: "accent oval 0,0 15,15; accent line 19,4 29,7; accent line 8,18 12,27; accent line -10,17 -16,26;
         accent line -20,2 -30,3; accent line -13,-15 -20,-22; accent line 1,-20 2,-30; accent line 16,-12 24,-18",

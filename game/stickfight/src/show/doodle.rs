@@ -54,24 +54,24 @@ impl Frame {
 
     /// Draws in this place.
     pub fn draw(&self, kit: &mut Kit, art: Art) {
-        let mut bytes = PACKED.iter().copied();
+        let mut start = 0;
+        for _ in 0..art as u8 {
+            start += PACKED.get(start).map_or(0, |length| *length as usize);
+        }
+        let mut bytes = PACKED.iter().copied().skip(start + 1);
         let mut next = || bytes.next().unwrap_or(END);
-        let (mut drawing, mut seed) = (0, 0);
-        while drawing <= art as u8 {
+        for seed in u32::from(art as u8) * 8.. {
             let color = next();
             if color == END {
-                drawing += 1;
-                continue;
+                break;
             }
             let (form, count) = (next(), next() as usize);
             let mut pairs = [Vec2::ZERO; MOST_POINTS];
-            for pair in pairs.iter_mut().take(count) {
+            let pairs = pairs.get_mut(..count).unwrap_or_default();
+            for pair in pairs.iter_mut() {
                 *pair = vec2(next().into(), next().into());
             }
-            seed += 1;
-            if drawing == art as u8 {
-                self.mark(kit, color, form, pairs.get_mut(..count).unwrap_or_default(), seed);
-            }
+            self.mark(kit, color, form, pairs, seed);
         }
     }
 
@@ -107,12 +107,15 @@ impl Frame {
     }
 }
 
-/// Packs drawings: for each mark its colour, form, number of pairs and the pairs; then [`END`]. Returns the length too.
+/// Packs drawings, and says how many bytes that took. Each is its own length; then for each mark a colour, a form, a
+/// number of pairs and the pairs; then [`END`].
 pub const fn pack<const ROOM: usize>(drawings: &[&str]) -> ([i8; ROOM], usize) {
     let mut packed = [END; ROOM];
     let (mut length, mut drawing) = (0, 0);
     while drawing < drawings.len() {
         let mut text = drawings[drawing].as_bytes();
+        let first = length;
+        length += 1;
         while !text.is_empty() {
             let start = length;
             packed[start] = take_name(&mut text, &COLORS);
@@ -129,6 +132,8 @@ pub const fn pack<const ROOM: usize>(drawings: &[&str]) -> ([i8; ROOM], usize) {
             packed[start + 2] = numbers as i8 / 2;
         }
         length += 1;
+        assert!(length - first <= i8::MAX as usize, "a drawing takes at most 127 bytes");
+        packed[first] = (length - first) as i8;
         drawing += 1;
     }
     (packed, length)

@@ -10,10 +10,13 @@ use super::figure::draw_head;
 use super::{SIDES, Show, art::Art, cast, hat};
 use crate::LEAF;
 use crate::rules::bout::{Bout, VERSUS};
-use crate::rules::duel::{Phase, ROUND_FRAMES, ROUNDS_TO_WIN};
+use crate::rules::duel::{Duel, Phase, ROUND_FRAMES, ROUNDS_TO_WIN};
 use crate::rules::fighter::FULL_STAMINA;
 
 const SHORT_SIDE: f32 = 400.0;
+/// The top edges of the gauges.
+const HEALTH_Y: f32 = 27.0;
+const STAMINA_Y: f32 = 44.0;
 
 /// View pixels to a unit of the sheet.
 pub fn unit(kit: &Kit) -> f32 {
@@ -71,43 +74,52 @@ pub fn portrait(kit: &mut Kit, at: Vec2, scale: f32, color: Color, face: Art, ha
     draw_head(kit, &Frame::upright(at, scale, color, 1.0), face, hat);
 }
 
-/// A strip from `x`, `length` long in either direction.
-fn gauge(kit: &mut Kit, at: Vec2, length: f32, height: f32, color: Color) {
-    if length.abs() > 1.0 {
-        kit.rect(at, vec2(length, height), 5).wash(color.alpha(0.3));
-        kit.rect(at, vec2(length, height), 5).solid(color);
+/// Where a side's gauges have their outer end, and how far they run from there towards the middle.
+fn gauge_span(kit: &Kit, side: usize) -> (f32, f32) {
+    let (outer, way) = (min(corner(kit).x - 44.0, 300.0), side as f32 * 2.0 - 1.0);
+    (outer * way, (28.0 - outer) * way)
+}
+
+/// Draws each side's face, name and rounds won, with full gauges of health and stamina. None of it moves in a round.
+pub fn draw_scoreboard(kit: &mut Kit, bout: &Bout) {
+    for (side, color) in SIDES.into_iter().enumerate() {
+        let ((x, length), way) = (gauge_span(kit, side), side as f32 * 2.0 - 1.0);
+        let name = match side {
+            0 if bout.page == VERSUS => "Player 1",
+            0 => "You",
+            _ => cast::name(bout.page),
+        };
+        patch(kit, vec2(x + length * 0.5, 31.0), vec2(length.abs() + 12.0, 50.0), Color::INK.alpha(0.3));
+        for (y, height, color) in [(HEALTH_Y, 12.0, color), (STAMINA_Y, 4.0, LEAF)] {
+            kit.rect(vec2(x, y), vec2(length, height), 5).wash(color.alpha(0.4));
+            kit.rect(vec2(x, y), vec2(length, height), 5).solid(color);
+        }
+        let size = min(9.0, (length.abs() - 34.0) / text_width(name, 1.0));
+        kit.text(name, vec2(x, 18.0), size, Color::INK, if side == 0 { Align::Left } else { Align::Right });
+        for round in 0..if bout.duel.practice { 0 } else { ROUNDS_TO_WIN } {
+            let pip = vec2((34.0 + 13.0 * round as f32) * way, 18.0);
+            kit.oval(pip, vec2(4.0, 4.0), 0.0, round).stroke(1.0, color);
+            if round < bout.duel.wins[side] {
+                kit.speck(pip, pip, 8.0, color);
+            }
+        }
+        portrait(kit, vec2(x + 24.0 * way, 38.0), -0.95 * way, color, Art::Calm, hat(bout.page, side));
     }
 }
 
 impl Show {
-    /// Draws each side's face, name, health, stamina and rounds won, and the clock.
-    pub fn draw_gauges(&self, kit: &mut Kit, bout: &Bout) {
-        let duel = &bout.duel;
-        let outer = min(corner(kit).x - 44.0, 300.0);
-        for (side, (fighter, way)) in duel.fighters.iter().zip([-1.0, 1.0]).enumerate() {
-            let (color, length) = (SIDES[side], (28.0 - outer) * way);
-            let at = |y| vec2(outer * way, y);
-            let name = match side {
-                0 if bout.page == VERSUS => "Player 1",
-                0 => "You",
-                _ => cast::name(bout.page),
-            };
-            patch(kit, vec2((outer + 28.0) * 0.5 * way, 31.0), vec2(outer - 16.0, 50.0), Color::INK.alpha(0.3));
-            kit.rect(at(27.0), vec2(length * self.actors[side].ebbing, 12.0), 5).wash(Color::ACCENT.alpha(0.4));
-            gauge(kit, at(27.0), length * fighter.vigour(), 12.0, color);
-            let breath = if fighter.stamina < 26.0 { Color::ACCENT } else { LEAF };
-            gauge(kit, at(44.0), length * fighter.stamina / FULL_STAMINA, 4.0, breath);
-            let size = min(9.0, (outer - 62.0) / text_width(name, 1.0));
-            kit.text(name, at(18.0), size, Color::INK, if side == 0 { Align::Left } else { Align::Right });
-            for round in 0..if duel.practice { 0 } else { ROUNDS_TO_WIN } {
-                let pip = vec2((34.0 + 13.0 * round as f32) * way, 18.0);
-                kit.oval(pip, vec2(4.0, 4.0), 0.0, round).stroke(1.0, color);
-                if round < duel.wins[side] {
-                    kit.speck(pip, pip, 8.0, color);
-                }
+    /// Rubs out of the scoreboard's gauges what each side has lost, and draws the clock.
+    pub fn draw_losses(&self, kit: &mut Kit, duel: &Duel) {
+        for (side, (fighter, actor)) in duel.fighters.iter().zip(&self.actors).enumerate() {
+            let (x, length) = gauge_span(kit, side);
+            for (y, height, from, to, color) in [
+                (HEALTH_Y, 12.0, fighter.vigour(), 1.0, Color::PAPER),
+                (HEALTH_Y, 12.0, fighter.vigour(), actor.ebbing, Color::ACCENT),
+                (STAMINA_Y, 4.0, fighter.stamina / FULL_STAMINA, 1.0, Color::PAPER),
+            ] {
+                let size = vec2(length * (to - from), height + 2.0);
+                kit.rect(vec2(x + length * from, y - 1.0), size, 0).wash(color.alpha(0.9));
             }
-            let face = if fighter.vigour() < 0.3 { Art::Ouch } else { Art::Calm };
-            portrait(kit, vec2((outer + 24.0) * way, 38.0), -0.95 * way, color, face, hat(bout.page, side));
         }
         if duel.phase == Phase::Fight && !duel.practice {
             let seconds = (ROUND_FRAMES - duel.clock + 59) / 60;

@@ -104,9 +104,7 @@ impl Show {
             // A stop-motion pose is also taken when a move starts or lands, so that a parry can still be read.
             let struck = fighter.events.0 >> Event::Guarded as u32 != 0;
             let moved = fighter.serial != actor.live.fighter.serial || struck || duel.freeze > 0;
-            if *fighter != actor.live.fighter
-                && (duel.freeze == 0 || fighter.frame != actor.live.fighter.frame || struck)
-            {
+            if duel.freeze == 0 || struck {
                 actor.live.follow(fighter);
             }
             let arriving = fighter.action == Action::Attack && fighter.frame == fighter.startup;
@@ -165,26 +163,35 @@ impl Show {
         let headroom = if bout.duel.phase == Phase::Fight { 104.0 } else { 122.0 };
         let span = vec2((left.x - right.x).abs() + 164.0, max(-min(left.y, right.y) * 0.8, 76.0) + headroom);
         let ease = if self.time == 0 { 1.0 } else { 0.09 };
-        self.pan = lerp(self.pan, clamp((left.x + right.x) * 0.5, 50.0 - ARENA, ARENA - 50.0), ease);
+        self.pan = lerp(self.pan, clamp((left.x + right.x) * 0.5, -ARENA, ARENA), ease);
         self.span = self.span.lerp(vec2(max(span.x, 250.0), span.y), ease);
     }
 
-    /// Draws the page and both fighters, with what can hit and be hit if `shapes` is set. `room` is the share of the
-    /// usual zoom, which is less when words need the top of the picture.
-    pub fn draw(&self, kit: &mut Kit, page: usize, room: f32, shapes: bool) {
+    /// Draws the page and all that stays still on it: the horizon, then whatever `fixtures` adds. Both are drawn again
+    /// only when the page or `key` changes.
+    pub fn draw_page(&self, kit: &mut Kit, page: usize, key: u32, fixtures: impl FnOnce(&mut Kit)) {
+        kit.backdrop(vec2(self.pan * 1.5, 0.0));
+        kit.still(key * 16 + page as u32, |kit| {
+            scenery::draw_horizon(kit, page, ground_line(kit));
+            hud::use_sheet(kit);
+            fixtures(kit);
+        });
+    }
+
+    /// Draws all that moves, with what can hit and be hit if `shapes` is set. `room` is the share of the usual zoom,
+    /// which is less when words need the top of the picture.
+    pub fn draw_action(&self, kit: &mut Kit, page: usize, room: f32, shapes: bool) {
         let (view, ground) = (kit.view(), ground_line(kit));
         let zoom = min(view.x / self.span.x, ground * room / self.span.y);
         let felt = kit.material() == Material::Felt;
         let time = (self.time - if felt { self.time % STEPS_PER_POSE } else { 0 }) as f32;
         let shake = if kit.reduced_motion() { 0.0 } else { self.shake };
         let pan = self.pan * zoom;
-        scenery::draw_distance(kit, page, ground, self.pan * 1.5);
         let tremble = Vec2::from_angle(self.time as f32 * 2.4) * shake;
-        kit.place(vec2(view.x * 0.5 - pan, ground) + tremble, zoom);
+        scenery::draw_ground(kit, page, vec2(view.x * 0.5 - pan, ground) + tremble, zoom);
         if self.bolt.left > 0 && !kit.reduced_motion() {
             Frame::upright(self.bolt.at, 1.3, Color::INK, 1.0).draw(kit, Art::Bolt);
         }
-        scenery::draw_ground(kit, page);
         for (actor, color) in self.actors.iter().zip(SIDES) {
             actor.splatter.draw(kit, color);
         }

@@ -6,6 +6,7 @@ use stickfight_kit::{Color, Kit, Material};
 use super::art::Art;
 use super::cast::{Weather, setting};
 use super::doodle::Frame;
+use super::hud;
 use crate::rules::fighter::ARENA;
 use crate::{LEAF, SKY};
 
@@ -13,21 +14,11 @@ use crate::{LEAF, SKY};
 const FAR: f32 = 0.3;
 const NEAR: f32 = 0.45;
 
-/// Draws the sky and the horizon, above a ground line at `ground` in the view, for a camera at `pan`.
-pub fn draw_distance(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
-    kit.screen();
-    kit.backdrop(vec2(pan, 0.0));
-    match kit.material() {
-        Material::Pen => draw_horizon(kit, page, ground, pan * 0.3),
-        // The back of a diorama does not move, so it is sewn once, with soft shadows.
-        Material::Felt => kit.still(page as u32 + 16 * ground as u32, |kit| draw_horizon(kit, page, ground, 0.0)),
-    }
-}
-
-fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
+/// Draws the sky and the horizon, above a ground line at `ground` in the view. They do not move.
+pub fn draw_horizon(kit: &mut Kit, page: usize, ground: f32) {
     let (view, setting, mut rng) = (kit.view(), setting(page), Rng::new(page as u32));
     let felt = kit.material() == Material::Felt;
-    let zoom = min(view.x / 330.0, ground / 300.0);
+    let zoom = min(view.x / 480.0, ground / 300.0);
     let (half, top) = (view.x * 0.5 / zoom, -ground / zoom);
     let gloom = [0.0, 0.55, 0.3, 0.5][setting.weather as usize];
     if felt {
@@ -35,7 +26,7 @@ fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
         let sky = kit.mix(SKY, kit.mix(Color::PLAYER, Color::BLACK, 0.6), gloom);
         kit.rect(Vec2::ZERO, view, 0).wash(sky.alpha(0.85));
     }
-    kit.place(vec2(view.x * 0.5 - pan, ground), zoom);
+    kit.place(vec2(view.x * 0.5, ground), zoom);
     let light = if setting.weather == Weather::Fair { Art::Sun } else { Art::Moon };
     if setting.weather < Weather::Rain {
         Frame::upright(vec2(half * 0.72, top * 0.66), 1.0, Color::INK, NEAR).draw(kit, light);
@@ -60,38 +51,46 @@ fn draw_horizon(kit: &mut Kit, page: usize, ground: f32, pan: f32) {
             kit.curve(&ridge, layer).stroke(0.7, Color::INK.alpha(FAR));
         }
         if layer == 0 {
-            for (across, scale) in [(-0.55, 1.25), (0.5, -0.85)] {
+            for (across, scale) in [(-0.62, 1.2), (0.6, -0.85)] {
                 let at = vec2(half * across, if felt { -44.0 } else { 0.0 });
                 Frame::upright(at, scale, Color::INK, FAR).draw(kit, setting.landmark);
             }
         }
     }
     if felt {
-        kit.ground(-half - 9.0, half + 9.0, -20.0);
+        kit.ground(-half - 9.0, half + 9.0, -24.0);
     }
 }
 
-/// Draws the ground and what stands on it, in the world.
-pub fn draw_ground(kit: &mut Kit, page: usize) {
+/// Draws the ground and what stands on it, with the world's (0, 0) at `origin` in the view, and leaves it placed so.
+pub fn draw_ground(kit: &mut Kit, page: usize, origin: Vec2, zoom: f32) {
     let felt = kit.material() == Material::Felt;
-    let mut rng = Rng::new(page as u32);
+    // Props are drawn once at about the closest zoom, and then copied at whatever size the camera wants.
+    let sharp = hud::unit(kit) * 1.6;
+    for (slot, (x, art, color)) in (0..).zip([
+        (-ARENA - 40.0, Art::Flag, Color::PLAYER),
+        (ARENA + 40.0, Art::Flag, Color::RIVAL),
+        (30.0 - ARENA, setting(page).prop, LEAF),
+        (ARENA - 16.0, setting(page).prop, LEAF),
+    ]) {
+        kit.place(origin + vec2(x * zoom, 0.0), sharp);
+        kit.stretch(vec2(0.9_f32.copysign(x), 0.9) * (zoom / sharp));
+        kit.sprite(slot, page as u32, vec2(0.0, -46.0), 58.0, |kit| {
+            kit.shadow(Vec2::ZERO, 16.0);
+            Frame::upright(Vec2::ZERO, 1.0, color, NEAR).draw(kit, art);
+        });
+    }
+    kit.place(origin, zoom);
     if !felt {
         kit.ground(-2.0 * ARENA, 2.0 * ARENA, 1.0);
     }
-    let behind = if felt { -4.0 } else { 0.0 };
-    for (side, color) in [(-1.0, Color::PLAYER), (1.0, Color::RIVAL)] {
-        for (x, scale, art) in [(ARENA + 40.0, 1.0, Art::Flag), (ARENA - 24.0 + side * 10.0, 0.9, setting(page).prop)] {
-            let at = vec2(x * side, behind);
-            if felt {
-                kit.shadow(at, 16.0);
-            }
-            Frame::upright(at, scale * side, color, NEAR).draw(kit, art);
+    let mut rng = Rng::new(page as u32);
+    for tuft in -7..7 {
+        let at = vec2((tuft as f32 + rng.unit()) * 56.0, if felt { rng.range(12.0, 50.0) } else { 0.0 });
+        for blade in -1..2 {
+            let tip = vec2(blade as f32 * 4.0, -rng.range(4.0, 9.0));
+            kit.speck(at + vec2(blade as f32, 0.0), at + tip, if felt { 1.4 } else { 0.6 }, LEAF.alpha(0.8));
         }
-    }
-    for plant in 0..14 {
-        let at = vec2((plant as f32 - 7.0 + rng.unit()) * 56.0, if felt { rng.range(14.0, 50.0) } else { 0.0 });
-        let art = if plant % 4 == 0 { Art::Flower } else { Art::Tuft };
-        Frame::upright(at, rng.range(0.6, 1.0), LEAF, NEAR).draw(kit, art);
     }
 }
 

@@ -4,7 +4,7 @@ use stickfight_kit::math::{Rng, Vec2, noise, vec2};
 use stickfight_kit::{Color, Kit, Material};
 
 /// Drops kept for each fighter; the oldest make way.
-const DROPS: usize = 96;
+const DROPS: usize = 64;
 /// The widths of drops, from spray to blots. Each width is one stroke.
 const WIDTHS: [f32; 3] = [1.2, 2.6, 5.0];
 

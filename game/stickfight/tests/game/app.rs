@@ -89,7 +89,8 @@ fn follow_lesson(play: &mut Play) {
         let (task, now, beat) = (said(play), duel(play), frame % 90);
         let far = (now.fighters[0].at.x - now.fighters[1].at.x).abs() > 90.0;
         let attack = |attack| if far { forward(&now, 0) } else { perform(attack, beat) * u8::from(beat < 50) };
-        let buttons = match task.split_once(". ").unwrap().1 {
+        let buttons = match task.rsplit(". ").next().unwrap() {
+            "Good!" | "It is your breath" => 0,
             "A and D" => RIGHT,
             "J, J" => attack(Attack::Backhand),
             "K" => attack(Attack::Heavy),
