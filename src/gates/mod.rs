@@ -3,6 +3,7 @@
 mod args;
 mod budget;
 mod host;
+mod play;
 mod requests;
 mod zip;
 
@@ -54,14 +55,10 @@ pub struct Gates {
 impl Gates {
     /// Checks the flags and reads the baseline, so that a mistake in them costs no build.
     pub fn new(args: GateArgs, page_path: &Path) -> Result<Self> {
-        if args.max_growth.is_some() && args.baseline.is_none() {
-            return Err(Error::input("--max-growth has nothing to compare with")
-                .help("add --baseline FILE.json, the --report of an earlier run"));
-        }
-        let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-        let gates = Self { args, page_path: page_path.to_owned(), baseline };
+        let gates = Self { args, page_path: page_path.to_owned(), baseline: None };
         gates.refuse_clashing_files()?;
-        Ok(gates)
+        let baseline = gates.read_baseline().inspect_err(|error| gates.report_error(error))?;
+        Ok(Self { baseline, ..gates })
     }
 
     /// Runs every gate, whichever of them fail.
@@ -97,7 +94,12 @@ impl Gates {
             let message = format!("the page is not self-contained: {}", requests::tally(report.requests.len()));
             report.failures.push(Failed { gate: Gate::Requests, message, help: None });
         }
-        let screenshot = None;
+        let mut screenshot = None;
+        if args.plays() {
+            let played = play::run(page, args)?;
+            report.failures.extend(played.failures);
+            (report.play, screenshot) = (Some(played.figures), played.screenshot);
+        }
         Ok(Verdict { report, zip, screenshot })
     }
 
@@ -123,6 +125,14 @@ impl Gates {
         if let Err(error) = self.write_reports(&report) {
             ui::warn(error);
         }
+    }
+
+    fn read_baseline(&self) -> Result<Option<Baseline>> {
+        if self.args.max_growth.is_some() && self.args.baseline.is_none() {
+            return Err(Error::input("--max-growth has nothing to compare with")
+                .help("add --baseline FILE.json, the --report of an earlier run"));
+        }
+        self.args.baseline.as_deref().map(Baseline::read).transpose()
     }
 
     fn blank_report(&self) -> Report {

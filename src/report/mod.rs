@@ -50,7 +50,7 @@ pub struct Play {
     pub first_frame_ms: Option<u64>,
     pub average_fps: Option<f64>,
     pub worst_fps: Option<f64>,
-    /// When the worst five seconds began, from the first frame.
+    /// When the worst five seconds began. Like the first frame, it is timed from the start of loading.
     pub worst_window_start_ms: Option<u64>,
     pub min_fps: f64,
     pub blank: bool,

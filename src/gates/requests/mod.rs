@@ -61,6 +61,11 @@ pub fn find_requests(page: &[u8], allowed: &[Host], sources: &[(PathBuf, String)
     })
 }
 
+/// The name of the encoding that `page` is read in.
+pub fn charset(page: &[u8]) -> &'static str {
+    encoding::sniff(page).name()
+}
+
 /// "1 finding", "1,000 findings or more".
 pub fn tally(findings: usize) -> String {
     let ending = match findings {

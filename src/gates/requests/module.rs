@@ -18,9 +18,11 @@ impl Scan<'_> {
         let bundle = pack::unpack(&attributes.collect::<Vec<_>>(), &element.text)
             .map_err(|error| Refusal { at: element.at, error })?;
         self.document.replaces_fetch = false;
+        self.document.embedded = bundle.files.iter().map(|file| file.name.clone()).collect();
         self.decoded(element.at, "the packed script", &bundle.script, |scan| {
             scan.script(&bundle.script, Goal::Classic)
         })?;
+        self.document.embedded.clear();
         self.document.has_layer |= self.document.replaces_fetch;
         self.module(element.at, &bundle.module);
         bundle.files.iter().for_each(|file| self.module(element.at, &file.bytes));

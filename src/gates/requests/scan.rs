@@ -41,6 +41,8 @@ pub struct Document {
     pub is_confined: bool,
     pub replaces_fetch: bool,
     pub has_layer: bool,
+    /// The names of the payload's files, while its script is read.
+    pub embedded: HashSet<String>,
 }
 
 struct Found {

@@ -1,5 +1,8 @@
 //! Requests in JavaScript.
 
+mod elements;
+mod escape;
+mod globals;
 mod nesting;
 mod sinks;
 mod values;

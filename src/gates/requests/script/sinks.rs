@@ -3,54 +3,28 @@
 use std::collections::{BTreeMap, HashSet};
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{
-    Argument, AssignmentExpression, AssignmentTarget, AssignmentTargetProperty, BindingPatternKind, Expression,
-    IdentifierReference, LogicalOperator,
-};
-use oxc_semantic::{AstNode, Semantic, SymbolId};
+use oxc_ast::ast::{Argument, AssignmentExpression, AssignmentTarget, AssignmentTargetProperty, Expression};
+use oxc_semantic::{AstNode, Semantic};
 use oxc_span::GetSpan;
 
 use super::Goal;
+use super::globals::{always_connects, is_watched, url_function};
 use super::values::{Thing, Values, argument, property};
 use crate::gates::requests::Scanned;
 use crate::gates::requests::address::Use;
 use crate::gates::requests::html::Syntax;
-use crate::gates::requests::markup::{Meaning, meaning};
+use crate::gates::requests::markup::Meaning;
 use crate::gates::requests::scan::{Excuse, HOLE, Scan};
 
-/// The browser's functions that take a URL first.
-fn url_function(path: &str) -> Option<Use> {
-    Some(match path {
-        "fetch" => Use::Fetch,
-        "WebSocket" | "WebSocketStream" | "WebTransport" | "EventSource" | "fetchLater" | "navigator.sendBeacon" => {
-            Use::Connection
-        }
-        "Worker" | "SharedWorker" | "navigator.serviceWorker.register" => Use::Worker,
-        "importScripts" => Use::Import,
-        "open" | "location.assign" | "location.replace" | "navigation.navigate" => Use::Navigation,
-        "Audio" => Use::Media,
-        _ => return None,
-    })
-}
-
-/// The browser's functions that reach the network with no URL that could be allowed, and that no policy stops.
-fn always_connects(path: &str) -> bool {
-    matches!(path, "RTCPeerConnection" | "webkitRTCPeerConnection" | "PaymentRequest" | "PresentationRequest")
-}
-
-pub fn is_watched(path: &str) -> bool {
-    url_function(path).is_some() || always_connects(path) || matches!(path, "XMLHttpRequest" | "location")
-}
-
-struct Search<'x, 'h, 's, 'a> {
-    scan: &'x mut Scan<'h>,
-    semantic: &'s Semantic<'a>,
-    values: Values<'s, 'a>,
+pub(super) struct Search<'x, 'h, 's, 'a> {
+    pub scan: &'x mut Scan<'h>,
+    pub semantic: &'s Semantic<'a>,
+    pub values: Values<'s, 'a>,
     /// The `XMLHttpRequest`s that are made, and those whose `open` was judged.
     requests: Vec<u32>,
     opened: HashSet<u32>,
     /// The links that are given an address, and those that the script clicks.
-    links: BTreeMap<u32, &'a Expression<'a>>,
+    pub links: BTreeMap<u32, &'a Expression<'a>>,
     clicked: HashSet<u32>,
 }
 
@@ -111,85 +85,6 @@ impl<'a> Search<'_, '_, '_, 'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn is_read(&self, name: &IdentifierReference) -> bool {
-        self.semantic.scoping().get_reference(name.reference_id()).is_read()
-    }
-
-    /// A network function that is handed to other code may be called with anything.
-    fn mention(&mut self, node: &AstNode<'a>, thing: Option<Thing>) {
-        if let Some(Thing::Global(path)) = thing
-            && is_watched(&path)
-            && self.escapes(node)
-        {
-            self.handed_on(node.span().start as usize, &path);
-        }
-    }
-
-    fn handed_on(&mut self, at: usize, path: &str) {
-        let usage = match url_function(path) {
-            Some(Use::Media) => return,
-            Some(usage) => usage,
-            None if path == "XMLHttpRequest" => Use::Fetch,
-            None if always_connects(path) => Use::Notice,
-            None => return,
-        };
-        self.scan.unknown_address(at, &format!("{path}, handed on to other code"), usage);
-    }
-
-    /// Whether a value goes anywhere but into a call, a test, or a variable whose uses are seen.
-    fn escapes(&self, node: &AstNode<'a>) -> bool {
-        let is_used = |symbol: SymbolId| self.semantic.symbol_references(symbol).any(|reference| reference.is_read());
-        let mut span = node.span();
-        let mut is_bound = false;
-        for parent in self.semantic.nodes().ancestor_kinds(node.id()) {
-            match parent {
-                AstKind::CallExpression(call) if is_bound && call.callee.span() == span => is_bound = false,
-                AstKind::CallExpression(call) => return call.callee.span() != span,
-                AstKind::NewExpression(new) => return new.callee.span() != span,
-                AstKind::StaticMemberExpression(member) => match member.property.name.as_str() {
-                    "bind" => is_bound = true,
-                    name => return name == "apply",
-                },
-                AstKind::LogicalExpression(both)
-                    if both.operator == LogicalOperator::And && both.left.span() == span =>
-                {
-                    return false;
-                }
-                AstKind::ConditionalExpression(choice) if choice.test.span() == span => return false,
-                AstKind::LogicalExpression(_)
-                | AstKind::ConditionalExpression(_)
-                | AstKind::SequenceExpression(_)
-                | AstKind::ChainExpression(_) => {}
-                AstKind::VariableDeclarator(declarator) => {
-                    return matches!(&declarator.id.kind, BindingPatternKind::BindingIdentifier(name) if !is_used(name.symbol_id()));
-                }
-                AstKind::AssignmentExpression(assignment) => match &assignment.left {
-                    left if left.span() == span => return false,
-                    AssignmentTarget::AssignmentTargetIdentifier(name)
-                        if self.values.symbol(name).is_some_and(is_used) => {}
-                    _ => return true,
-                },
-                AstKind::UnaryExpression(_)
-                | AstKind::BinaryExpression(_)
-                | AstKind::IfStatement(_)
-                | AstKind::WhileStatement(_)
-                | AstKind::ExpressionStatement(_) => {
-                    return matches!(parent, AstKind::ExpressionStatement(_)) && self.is_arrow_result(node, span);
-                }
-                _ => return true,
-            }
-            span = parent.span();
-        }
-        true
-    }
-
-    /// The body of `() => fetch` is held as a statement, though its value is returned.
-    fn is_arrow_result(&self, node: &AstNode<'a>, span: oxc_span::Span) -> bool {
-        let mut ancestors = self.semantic.nodes().ancestor_kinds(node.id());
-        let arrow = ancestors.find_map(|kind| kind.as_arrow_function_expression());
-        arrow.and_then(|arrow| arrow.get_expression()).is_some_and(|body| body.span() == span)
     }
 
     fn call(&mut self, at: usize, callee: &'a Expression<'a>, arguments: &'a [Argument<'a>]) -> Scanned {
@@ -315,7 +210,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
         };
         let Some(Thing::Global(path)) = target else { return Ok(()) };
         match path.as_str() {
-            "fetch" => self.scan.document.replaces_fetch = true,
+            "fetch" | "XMLHttpRequest" => self.scan.document.replaces_fetch = true,
             "location" | "location.href" | "location.pathname" | "location.host" | "location.hostname" => {
                 self.url(at, &format!("setting {path}"), value, Use::Navigation)?;
             }
@@ -324,76 +219,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
         Ok(())
     }
 
-    fn tag(&self, element: &'a Expression<'a>) -> Option<String> {
-        match self.values.thing(element)? {
-            Thing::Element { tag, .. } => Some(tag),
-            _ => None,
-        }
-    }
-
-    /// `object.name = value`.
-    fn set(&mut self, object: &'a Expression<'a>, name: &str, value: &'a Expression<'a>) -> Scanned {
-        let what = format!("setting .{name}");
-        let owner = self.values.origin(object).as_member_expression();
-        let owner_name = owner.and_then(|owner| owner.static_property_name());
-        match (name, self.tag(object).as_deref()) {
-            _ if self.values.thing(object) == Some(Thing::Own) => Ok(()),
-            _ if owner_name == Some("style") => self.value(&what, value, Meaning::Css),
-            ("baseVal", _) if owner_name == Some("href") => self.value(&what, value, Meaning::Url(Use::Reference)),
-            ("textContent" | "innerText" | "innerHTML", Some("style")) => self.value(&what, value, Meaning::Css),
-            ("textContent" | "innerText" | "innerHTML" | "text", Some("script")) => {
-                self.value(&what, value, Meaning::Handler)
-            }
-            ("innerHTML" | "outerHTML", _) => self.markup(&what, value),
-            // A string given to `onclick` is not run, and the `fill` of an unknown object is not SVG's.
-            _ if name != "style" && matches!(meaning("", name), Some(Meaning::Handler | Meaning::Css)) => Ok(()),
-            _ => self.reflect(&what, object, &name.to_ascii_lowercase(), value, false),
-        }
-    }
-
-    fn set_attribute(
-        &mut self,
-        element: &'a Expression<'a>,
-        name: &'a Expression<'a>,
-        value: &'a Expression<'a>,
-    ) -> Scanned {
-        self.values.texts(name).iter().try_for_each(|name| {
-            self.reflect(&format!("setting the {name} attribute"), element, &name.to_ascii_lowercase(), value, true)
-        })
-    }
-
-    /// Judges an attribute that a script sets, on what may or may not be an element.
-    fn reflect(
-        &mut self,
-        what: &str,
-        object: &'a Expression<'a>,
-        name: &str,
-        value: &'a Expression<'a>,
-        is_element: bool,
-    ) -> Scanned {
-        let (tag, site) = match self.values.thing(object) {
-            Some(Thing::Element { tag, site }) => (Some(tag), site),
-            _ => (is_element.then(String::new), 0),
-        };
-        let meaning = match (tag.as_deref(), name) {
-            (Some("link"), "href") => Some(Meaning::Url(Use::Style)),
-            (Some("input"), "src") => Some(Meaning::Url(Use::Media)),
-            (Some("a" | ""), "href") => {
-                self.links.insert(site, value);
-                Some(Meaning::Link)
-            }
-            (Some(""), _) => ["img", "video", "iframe", "form", "use"].iter().find_map(|tag| meaning(tag, name)),
-            (Some(tag), _) => meaning(tag, name),
-            (None, "src" | "srcset" | "poster") if self.values.texts(value).iter().any(|text| is_file(text)) => {
-                meaning("img", name).or(meaning("video", name))
-            }
-            (None, "srcdoc" | "style") => meaning("iframe", name),
-            (None, _) => None,
-        };
-        meaning.map_or(Ok(()), |meaning| self.value(what, value, meaning))
-    }
-
-    fn value(&mut self, what: &str, value: &'a Expression<'a>, meaning: Meaning) -> Scanned {
+    pub fn value(&mut self, what: &str, value: &'a Expression<'a>, meaning: Meaning) -> Scanned {
         let at = value.span().start as usize;
         if let Meaning::Url(usage) = meaning {
             return self.url(at, what, value, usage);
@@ -401,7 +227,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
         self.values.texts(value).iter().try_for_each(|text| self.scan.attribute(at, what, text, meaning))
     }
 
-    fn markup(&mut self, what: &str, value: &'a Expression<'a>) -> Scanned {
+    pub fn markup(&mut self, what: &str, value: &'a Expression<'a>) -> Scanned {
         let at = value.span().start as usize;
         let mut texts = self.values.texts(value).into_iter().filter(|text| text.contains('<'));
         texts.try_for_each(|text| self.scan.decoded(at, what, &text, |scan| scan.markup(&text, Syntax::Html)))
@@ -411,7 +237,16 @@ impl<'a> Search<'_, '_, '_, 'a> {
         if let Some(text) = self.blob_text(url) {
             return self.scan.content(at, "a Blob", "html", &text, usage);
         }
-        self.values.texts(url).iter().try_for_each(|text| self.scan.address(at, what, text, usage))
+        for text in self.values.texts(url) {
+            // Our pages give the images and sounds that a script asks for from their embedded files.
+            let path = percent_encoding::percent_decode_str(text.trim_start_matches("./")).decode_utf8_lossy();
+            let may_name =
+                |file: &String| path.split_once(HOLE).map_or(*file == path, |(front, _)| file.starts_with(front));
+            if usage != Use::Media || !self.scan.document.embedded.iter().any(may_name) {
+                self.scan.address(at, what, &text, usage)?;
+            }
+        }
+        Ok(())
     }
 
     /// The text of `URL.createObjectURL(new Blob([…]))`.
@@ -430,16 +265,4 @@ fn is_worklet(object: &Expression) -> bool {
         .as_member_expression()
         .and_then(|member| member.static_property_name())
         .is_some_and(|name| name.ends_with("Worklet"))
-}
-
-/// Whether a string looks like the address of a file. The `src` of an unknown object may as well be a shader.
-fn is_file(text: &str) -> bool {
-    let first = text.split(' ').next().unwrap_or_default();
-    let path = first.split(['?', '#']).next().unwrap_or_default();
-    let has_type =
-        path.rsplit_once('.').is_some_and(|(_, extension)| mime_guess::from_ext(extension).first_raw().is_some());
-    has_type
-        || ["http:", "https:", "/", "./", "../"]
-            .iter()
-            .any(|start| first.starts_with(start) && first.len() > 2 && !first.starts_with("/*"))
 }

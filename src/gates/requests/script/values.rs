@@ -373,7 +373,7 @@ fn likelier(one: Option<Thing>, other: Option<Thing>) -> Option<Thing> {
     let rank = |thing: &Option<Thing>| match thing {
         None => 0,
         Some(Thing::Own) => 1,
-        Some(Thing::Global(path)) if !super::sinks::is_watched(path) => 2,
+        Some(Thing::Global(path)) if !super::globals::is_watched(path) => 2,
         Some(_) => 3,
     };
     if rank(&other) > rank(&one) { other } else { one }

@@ -1,0 +1,137 @@
+//! Finding and starting Chrome, and leaving nothing of it behind.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+use url::Url;
+
+use crate::error::{Doing, Error, Result};
+use crate::ui;
+
+const START_LIMIT: Duration = Duration::from_secs(60);
+
+const ARGUMENTS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-port=0",
+    "--hide-scrollbars",
+    "--mute-audio",
+    // WebGL on a machine with no GPU.
+    "--enable-unsafe-swiftshader",
+    // Everything goes to the proxy, loopback too. What would pass it by finds no name and sends no UDP.
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // The browser's own traffic, and what it would keep or ask.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // With every frame in the page's process, one session hears them all.
+    "--disable-site-isolation-trials",
+    "--disable-features=IsolateSandboxedIframes,AutofillServerCommunication,OptimizationHints,MediaRouter,Translate",
+    "about:blank",
+];
+
+pub struct Chrome {
+    process: Child,
+    warden: Option<Child>,
+    folder: TempDir,
+}
+
+pub fn find() -> Result<PathBuf> {
+    let remedy = "install Chrome or Chromium (on Debian, `apt install chromium`), or set CHROME to its path";
+    match std::env::var_os("CHROME").filter(|name| !name.is_empty()) {
+        Some(name) => which::which(&name)
+            .map_err(|_| Error::build(format!("CHROME is {}, which is not a program", name.display())).help(remedy)),
+        None => headless_chrome::browser::default_executable()
+            .map_err(|_| Error::build("the play gate found no Chrome or Chromium").help(remedy)),
+    }
+}
+
+impl Chrome {
+    /// Returns the browser and the address of its DevTools socket.
+    pub fn start(program: &Path, proxy: &str) -> Result<(Self, Url)> {
+        // A short name: Chrome puts a socket in here, and a socket's path is limited to about 100 bytes.
+        let folder = tempfile::Builder::new().prefix("play").tempdir().doing("write in", &std::env::temp_dir())?;
+        let log_path = folder.path().join("log");
+        let log = fs::File::create(&log_path).doing("create", &log_path)?;
+
+        let mut command = Command::new(program);
+        command.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+        command.arg(format!("--proxy-server={proxy}")).args(is_root(&log).then_some("--no-sandbox")).args(ARGUMENTS);
+        command.env("TMPDIR", folder.path()).env("BREAKPAD_DUMP_LOCATION", folder.path());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
+        let process = in_own_group(&mut command).spawn().doing("start", program)?;
+        let warden = warden(&process, folder.path());
+        let mut chrome = Self { process, warden, folder };
+
+        let started = Instant::now();
+        loop {
+            let has_ended = !matches!(chrome.process.try_wait(), Ok(None));
+            let log = String::from_utf8_lossy(&fs::read(&log_path).unwrap_or_default()).into_owned();
+            let line = log.split_once("DevTools listening on ").and_then(|(_, rest)| rest.split_once('\n'));
+            if let Some(socket) = line.and_then(|(socket, _)| Url::parse(socket).ok()) {
+                return Ok((chrome, socket));
+            }
+            if has_ended || started.elapsed() > START_LIMIT {
+                let said: String = log.lines().take(5).map(|line| format!("\n  {line}")).collect();
+                return Err(Error::build(format!("{} did not start{said}", ui::path(program)))
+                    .help("set CHROME to a Chrome or Chromium that runs on this machine"));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+impl Drop for Chrome {
+    fn drop(&mut self) {
+        // Waiting closes the warden's input, which is its signal.
+        let _ = self.warden.as_mut().map(Child::wait);
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+        // Where there is no warden, the browser's helpers may hold their files a moment longer.
+        for _ in 0..20 {
+            if fs::remove_dir_all(self.folder.path()).is_ok() || !self.folder.path().exists() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+/// A shell that waits for its input to close, then ends the browser's process group and removes its folder. The input
+/// closes however this process ends, so even a kill leaves nothing behind.
+fn warden(browser: &Child, folder: &Path) -> Option<Child> {
+    let script = r#"read -r _; kill -s KILL -- "-$1"; rm -rf "$2" || { sleep 1; rm -rf "$2"; }"#;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", script, "warden", &browser.id().to_string()]).arg(folder).env("PATH", "/usr/bin:/bin");
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    cfg!(unix).then(|| in_own_group(&mut command).spawn().ok()).flatten()
+}
+
+fn in_own_group(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command
+}
+
+/// Chrome's sandbox does not start as root. A file that this process has just made tells who it runs as.
+#[cfg(unix)]
+fn is_root(own_file: &fs::File) -> bool {
+    own_file.metadata().is_ok_and(|facts| std::os::unix::fs::MetadataExt::uid(&facts) == 0)
+}
+
+#[cfg(not(unix))]
+fn is_root(_: &fs::File) -> bool {
+    false
+}
