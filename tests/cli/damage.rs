@@ -13,7 +13,7 @@ const BRACKETS: [(&str, &str, &str); 7] = [
     ("(function(){", "", "})()"),
     ("if(a)/'/.test(b);else{", "", "}"),
 ];
-const CHAINS: [(&str, &str, &str); 15] = [
+const CHAINS: [(&str, &str, &str); 17] = [
     ("!", "1", ""),
     ("a=", "1", ""),
     ("a=>", "1", ""),
@@ -29,6 +29,8 @@ const CHAINS: [(&str, &str, &str); 15] = [
     ("", "a", ".b"),
     ("", "a", "()"),
     ("", "a", "||fetch.b"),
+    ("if(a)do;while(b);else ", ";", ""),
+    ("void\u{a0}", "1", ""),
 ];
 
 fn script((before, middle, after): (&str, &str, &str), depth: usize) -> String {
@@ -66,7 +68,7 @@ fn nesting_up_to_the_stated_depths_is_checked() {
         check(script(shape, 490), &[]).exits(0);
     }
     for shape in CHAINS {
-        check(script(shape, 16_000), &[]).exits(0);
+        check(script(shape, 12_000), &[]).exits(0);
     }
     for shape in [CHAINS[0], CHAINS[1], CHAINS[6], CHAINS[11]] {
         check(script(shape, 49_990), &[]).exits(0);

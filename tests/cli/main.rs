@@ -1,9 +1,13 @@
 //! Tests that run the real command in scratch folders, and its pages in a real browser.
 
 mod cargo;
+mod damage;
 mod default_game;
 mod palettes;
+mod play;
 mod publish;
+mod reports;
+mod requests;
 mod serve;
 mod settings;
 mod starter;

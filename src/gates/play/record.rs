@@ -74,7 +74,7 @@ impl Record {
                 let entry = added.params.entry;
                 // Requests, violations and what workers log are each heard of in a better form.
                 let is_echo = matches!(entry.source, LogEntrySource::Network | LogEntrySource::Worker)
-                    || entry.text.contains("Content Security Policy");
+                    || ["Content Security Policy", "CORS policy"].iter().any(|policy| entry.text.contains(policy));
                 if entry.level == LogEntryLevel::Error && !is_echo {
                     keep(&mut self.errors, entry.text);
                 }

@@ -34,6 +34,8 @@ struct Level {
     bracket: Bracket,
     /// Its keywords, such as `else`, which a comma does not end.
     keywords: usize,
+    /// How many of those are a `do` that awaits its `while`.
+    loops: usize,
     operators: usize,
     /// The longest chain in any of its brackets.
     inner: usize,
@@ -43,7 +45,7 @@ struct Level {
 
 impl Level {
     fn new(bracket: Bracket) -> Self {
-        Self { bracket, keywords: 0, operators: 0, inner: 0, longest: 0 }
+        Self { bracket, keywords: 0, loops: 0, operators: 0, inner: 0, longest: 0 }
     }
 
     fn end_expression(&mut self) {
@@ -134,7 +136,13 @@ impl Gauge<'_> {
             self.after = After::Operand;
             return;
         }
-        let goes_on = matches!(word, b"else" | b"while" | b"catch" | b"finally" | b"in" | b"instanceof" | b"extends");
+        let ends_loop = word == b"while" && self.level.loops > 0;
+        self.level.loops = self.level.loops + usize::from(word == b"do") - usize::from(ends_loop);
+        if !word.is_ascii() {
+            // It may be many keywords, with spaces from beyond ASCII between them.
+            self.level.operators += word.len() / 4;
+        }
+        let goes_on = ends_loop || matches!(word, b"else" | b"catch" | b"finally" | b"in" | b"instanceof" | b"extends");
         // A word straight after an operand begins a statement, with or without a semicolon.
         if matches!(self.after, After::Operand | After::Statement) && !goes_on && word.is_ascii() {
             self.level.end_expression();
