@@ -30,7 +30,7 @@ const START_X: f32 = 100.0;
 /// How close two fighters of scale 1 can stand.
 const ELBOW_ROOM: f32 = 54.0;
 /// How close their heads can come.
-const HEAD_ROOM: f32 = 38.0;
+const HEAD_ROOM: f32 = 46.0;
 /// The difference in height at which one passes over the other.
 const CLEARANCE: f32 = 62.0;
 const PARRIED_FRAMES: i32 = 44;
@@ -193,7 +193,7 @@ fn keep_apart(left: &mut Fighter, right: &mut Fighter) {
     let head_gap = (right.body.head.x - left.body.head.x) * way;
     let overlap = max(ELBOW_ROOM * scale - gap.x.abs(), HEAD_ROOM * scale - head_gap);
     if overlap > 0.0 && gap.y.abs() < CLEARANCE {
-        let push = min(overlap * 0.5, 9.0) * way;
+        let push = min(overlap * 0.5, 12.0) * way;
         left.at.x = clamp(left.at.x - push, -ARENA, ARENA);
         right.at.x = clamp(right.at.x + push, -ARENA, ARENA);
     }

@@ -137,7 +137,7 @@ impl Figure {
 fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Color, leg: bool) {
     let Limb { joint, end } = *limb;
     let (scale, seed) = (body.scale, u32::from(leg) * 7 + 11);
-    let toe = end + vec2(if leg { 7.0 * body.facing * scale } else { 0.0 }, 0.0);
+    let toe = end + vec2(if leg { 7.0 } else { 1.0 } * body.facing * scale, 0.0);
     if kit.material() == Material::Felt {
         let (girth, sole) = if leg { (6.0 * scale, vec2(0.0, -3.0)) } else { (4.8 * scale, Vec2::ZERO) };
         let extremity = if leg { kit.mix(Color::SHADE, Color::BLACK, 0.1) } else { SKIN };
@@ -146,8 +146,8 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Col
         kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
         kit.limb(end + sole, toe + sole, 4.8 * scale, extremity, seed + 2);
     } else {
+        // The last short stroke is a foot, or a fist.
         kit.path(&[root, joint, end, toe], seed).stroke(2.6 * scale, color);
-        kit.speck(end, end, 4.0 * scale, color);
     }
 }
 
@@ -159,7 +159,7 @@ pub fn draw_head(kit: &mut Kit, frame: &Frame, face: Art, hat: Art) {
         kit.blob(frame.origin, radii, SKIN, hat as u32);
         kit.glow(frame.origin - frame.up * 4.0 - frame.right * 3.0, radii * 0.4, Color::MARGIN.alpha(0.5));
     } else {
-        kit.oval(frame.origin, radii, 0.0, 8).wash(Color::PAPER);
+        kit.speck(frame.origin, frame.origin, radii.x * 2.0, Color::PAPER);
         kit.oval(frame.origin, radii, 0.0, 8).stroke(2.0 * size, frame.color);
     }
     frame.draw(kit, face);

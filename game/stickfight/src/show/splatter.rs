@@ -5,8 +5,26 @@ use stickfight_kit::{Color, Kit, Material};
 
 /// Drops kept for each fighter; the oldest make way.
 const DROPS: usize = 64;
-/// The widths of drops, from spray to blots. Each width is one stroke.
-const WIDTHS: [f32; 3] = [1.2, 2.6, 5.0];
+
+/// One way of marking drops. Each is a single stroke, however many drops there are.
+struct Layer {
+    /// It marks one drop in this many.
+    every: u8,
+    /// With this many marks, each this wide in tenths of a unit, whose ends stray up to this far from the drop.
+    marks: u8,
+    width: u8,
+    stray: u8,
+}
+
+/// Fine spray, drops, and ragged blots.
+static INK: [Layer; 3] = [
+    Layer { every: 1, marks: 1, width: 9, stray: 1 },
+    Layer { every: 3, marks: 2, width: 18, stray: 1 },
+    Layer { every: 7, marks: 4, width: 34, stray: 3 },
+];
+/// A soft core, in a tangle of fibres.
+static FLUFF: [Layer; 2] =
+    [Layer { every: 2, marks: 2, width: 34, stray: 2 }, Layer { every: 2, marks: 5, width: 4, stray: 5 }];
 
 #[derive(Clone, Copy)]
 struct Drop {
@@ -50,15 +68,16 @@ impl Splatter {
 
     /// Draws the drops, in the world. Fluff is stuffing, so it takes no `color`.
     pub fn draw(&self, kit: &mut Kit, color: Color) {
-        let felt = kit.material() == Material::Felt;
-        for (size, width) in WIDTHS.into_iter().enumerate() {
-            for (index, Drop { at, velocity }) in self.drops.iter().enumerate().take(self.thrown) {
-                if felt {
-                    // A tuft is crossed wisps, each wider and fainter than the last.
-                    let wisp = Vec2::from_angle((index + size) as f32 * 2.2) * ((6.0 - width) * noise(index as u32));
-                    kit.speck(*at - wisp, *at + wisp, width * 1.4 - 0.9, Color::STITCH.alpha(0.9 - width * 0.09));
-                } else if index % 7 / 3 == size {
-                    kit.speck(*at, *at - *velocity * (2.6 - width * 0.5), width, color.alpha(0.7));
+        let (layers, color): (&[Layer], _) = match kit.material() {
+            Material::Pen => (&INK, color.alpha(0.75)),
+            Material::Felt => (&FLUFF, Color::STITCH.alpha(0.6)),
+        };
+        for layer in layers {
+            let (mut rng, stray) = (Rng::new(1), f32::from(layer.stray));
+            let mut near = |point: Vec2| point + vec2(rng.range(-stray, stray), rng.range(-stray, stray));
+            for (index, drop) in self.drops.iter().enumerate().take(self.thrown) {
+                for _ in 0..if (index as u8).is_multiple_of(layer.every) { layer.marks } else { 0 } {
+                    kit.speck(near(drop.at), near(drop.at - drop.velocity), f32::from(layer.width) * 0.1, color);
                 }
             }
         }
