@@ -157,7 +157,7 @@ impl Cutout {
     }
 
     pub fn draw(&self, kit: &mut Kit) {
-        kit.sprite(self.slot, 0, vec2(0.0, self.middle.into()), self.reach.into(), |kit| {
+        kit.sprite(self.slot, 0, vec2(0.0, self.middle.into()), f32::from(self.reach), |kit| {
             for pattern in self.layers {
                 sew(kit, pattern, self.own.color(kit, WOOL), u32::from(self.slot) * 20);
             }

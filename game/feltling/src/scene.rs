@@ -139,7 +139,9 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     kit.shadow(vec2(16.0, 2.0), 76.0);
     let middle = foot + (seal::MIDDLE + vec2(shiver, -bounce)) * zoom;
     kit.place(middle, zoom);
-    kit.sprite(Slot::Seal as u8, game.threads.into(), vec2(26.0, -10.0), 122.0, |kit| seal::draw_body(kit, &coat));
+    kit.sprite(Slot::Seal as u8, game.threads.into(), vec2(26.0, -10.0), vec2(122.0, 88.0), |kit| {
+        seal::draw_body(kit, &coat)
+    });
     let blinking = game.pose % 47 == 46;
     let eyes_shut = pleased || blinking || coat.stage >= seal::BEAMING_STAGE;
     let mood = if pleased { coat.stage.max(seal::BLUSHING_STAGE) } else { coat.stage };

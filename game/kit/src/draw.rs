@@ -113,14 +113,16 @@ impl Kit {
         self.copy(Layer::kept(0), Vec2::ZERO);
     }
 
-    /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from `middle`, in each direction.
+    /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from `middle`. That is one
+    /// number for a square, or a half width and a half height.
     ///
     /// Each sprite needs a `slot` of its own, from 0 to 62, and may be drawn many times in a frame. It is redrawn when
     /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at a
     /// fixed zoom and stretch it to size. Sprites and the still do not nest.
-    pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: f32, draw: impl FnOnce(&mut Self)) {
+    pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: impl Into<Vec2>, draw: impl FnOnce(&mut Self)) {
         let (index, placing) = (usize::from(slot) % SPRITES + 1, self.stage.placing);
-        let corner = middle - vec2(reach, reach);
+        let reach = reach.into();
+        let corner = middle - reach;
         if self.begin_sprite(index, key, corner, reach) {
             draw(self);
             self.end_kept();
@@ -129,10 +131,10 @@ impl Kit {
         self.copy_stretched(Layer::kept(index), self.to_view(corner), placing.scale * (1.0 / placing.zoom));
     }
 
-    fn begin_sprite(&mut self, index: usize, key: u32, corner: Vec2, reach: f32) -> bool {
+    fn begin_sprite(&mut self, index: usize, key: u32, corner: Vec2, reach: Vec2) -> bool {
         let zoom = self.zoom();
         self.place(corner * -zoom, zoom);
-        self.begin_kept(index, key ^ zoom.to_bits().rotate_left(16), vec2(reach, reach) * (2.0 * zoom))
+        self.begin_kept(index, key ^ zoom.to_bits().rotate_left(16), reach * (2.0 * zoom))
     }
 
     /// What widths are multiplied by.

@@ -138,6 +138,13 @@ impl Vec2 {
     }
 }
 
+/// The same number on both axes.
+impl From<f32> for Vec2 {
+    fn from(both: f32) -> Self {
+        vec2(both, both)
+    }
+}
+
 impl Add for Vec2 {
     type Output = Self;
     fn add(self, other: Self) -> Self {
