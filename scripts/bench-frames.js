@@ -19,48 +19,62 @@ const SCREENS = [
   { name: "390×844@2", leastFps: 40, options: PHONE },
 ];
 
-const fight = { scenes: stickfight, reach: stickfight.busiestFight };
+/**
+ * @typedef {object} Scene
+ * @property {string} name
+ * @property {[string, string]} [built] its package and palette
+ * @property {string} [hash]
+ * @property {(game: unknown) => Promise<void>} [reach] plays from the start to the scene
+ */
+
+const FIGHT = { hash: stickfight.hash, reach: stickfight.busiestFight };
+/** @type {Scene[]} */
 const SCENES = [
   { name: "empty page" },
-  { name: "stickfight pen", html: () => build("stickfight", "notebook"), ...fight },
-  { name: "stickfight felt", html: () => build("stickfight", "felt"), ...fight },
-  { name: "feltling", html: () => build("feltling", "felt"), scenes: feltling, reach: feltling.busiestMeadow },
+  { name: "stickfight pen", built: ["stickfight", "notebook"], ...FIGHT },
+  { name: "stickfight felt", built: ["stickfight", "felt"], ...FIGHT },
+  { name: "feltling", built: ["feltling", "felt"], reach: feltling.busiestMeadow },
 ];
 
-/** Runs in the page. With no audio context the synthesiser is idle, which is how sound is set aside. */
-function countFramesInSilence() {
-  window.AudioContext = undefined;
-  window.frameCount = 0;
-  const count = () => {
-    window.frameCount++;
-    requestAnimationFrame(count);
-  };
-  window.startCounting = count;
-}
+const EMPTY_PAGE = "<!doctype html><link rel=icon href=data:,>";
+/** With no audio context the synthesiser is idle, which is how sound is set aside. */
+const SILENCE = "AudioContext = undefined";
+const COUNT_FRAMES = "frameCount = 0; (function count() { frameCount++; requestAnimationFrame(count); })()";
 
-/** The bytes allocated in a node of a heap profile, and below it. */
+/** @typedef {{ selfSize: number, children: HeapNode[] }} HeapNode */
+
+/**
+ * The bytes allocated in a node of a heap profile, and below it.
+ * @param {HeapNode} node
+ * @returns {number}
+ */
 const allocated = ({ selfSize, children }) => children.reduce((sum, child) => sum + allocated(child), selfSize);
 
+/**
+ * @param {import("playwright-core").Browser} browser
+ * @param {Scene} scene
+ * @param {object} screen options for the browser's context
+ * @param {number} seconds
+ */
 async function measure(browser, scene, screen, seconds) {
-  const { init = () => {}, hash } = scene.scenes ?? {};
-  const game = await open(browser, scene.html?.() ?? "<!doctype html><link rel=icon href=data:,>", {
-    ...screen.options,
-    hash,
-    init: `(${init})(); (${countFramesInSilence})()`,
-    wait: Boolean(scene.html),
-  });
+  const html = scene.built ? build(...scene.built) : EMPTY_PAGE;
+  const options = { ...screen, hash: scene.hash, init: SILENCE, wait: html !== EMPTY_PAGE };
+  const game = await open(browser, html, options);
   try {
     await scene.reach?.(game);
+    /** @type {import("playwright-core").CDPSession} */
     const cdp = await game.page.context().newCDPSession(game.page);
     // The thread's own clock leaves out the time that other programs take.
     await cdp.send("Performance.enable", { timeDomain: "threadTicks" });
-    await game.page.evaluate("useRealClock(); startCounting()");
+    await game.page.evaluate(`useRealClock(); ${COUNT_FRAMES}`);
 
+    /** @type {() => Promise<Record<string, number>>} */
     const read = async () => {
       const { result } = await cdp.send("Runtime.evaluate", { expression: "frameCount" });
       const { metrics } = await cdp.send("Performance.getMetrics");
       return { frames: result.value, ...Object.fromEntries(metrics.map(({ name, value }) => [name, value])) };
     };
+    /** @type {(duration: number) => Promise<(metric: string) => number>} */
     const watch = async (duration) => {
       const before = await read();
       await game.page.waitForTimeout(duration * 1000);
@@ -94,6 +108,7 @@ const { values, positionals } = parseArgs({
   options: { seconds: { type: "string", default: "5" } },
   allowPositionals: true,
 });
+/** @type {(name: string, ...cells: string[]) => void} */
 const printRow = (name, ...cells) => console.log(name.padEnd(28) + cells.map((cell) => cell.padStart(12)).join(""));
 
 const browser = await launch();
@@ -104,7 +119,7 @@ try {
     for (const scene of SCENES) {
       const name = `${scene.name}, ${screen.name}`;
       if (!name.includes(positionals[0] ?? "")) continue;
-      const { fps, script, thread, garbage } = await measure(browser, scene, screen, Number(values.seconds));
+      const { fps, script, thread, garbage } = await measure(browser, scene, screen.options, Number(values.seconds));
       const met = fps >= screen.leastFps && script <= MOST_SCRIPT_MS && garbage < MOST_GARBAGE_BYTES;
       printRow(name, fps.toFixed(1), script.toFixed(2), thread.toFixed(1), garbage.toFixed(0), met ? "ok" : "MISSED");
       if (!met) process.exitCode = 1;

@@ -1,3 +1,4 @@
+// @ts-nocheck: like the tests that it serves, this has no types.
 // Ways into Feltling for its tests and the frame benchmark.
 
 /** Fetches threads and gives them to the seal, by keyboard. Space pats the seal while no thread is loose. */

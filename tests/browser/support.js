@@ -1,3 +1,4 @@
+// @ts-nocheck: like the tests that it serves, this has no types.
 // Builds pages with the real tool, serves them on loopback, and plays them in Chromium.
 
 import { execFileSync } from "node:child_process";
@@ -70,7 +71,7 @@ function installFakeClock() {
   const PAINTING = ["fill", "stroke", "drawImage"];
   const canvas = CanvasRenderingContext2D.prototype;
   const realRequest = window.requestAnimationFrame;
-  let waiting = [];
+  const waiting = [];
   let now = 1000;
   let random = 1;
   Math.random = () => (random = (random * 48271) % 2147483647) / 2147483647;

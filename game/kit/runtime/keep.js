@@ -77,7 +77,7 @@ const shareLink = (bytes) => {
     } catch {
       const field = addElement("input", "width:60%", showMessage("Copy this link: "));
       field.value = url;
-      field.onclick = field.onkeydown = (event) => event.stopPropagation();
+      field.onclick = field.onkeydown = (/** @type {Event} */ event) => event.stopPropagation();
       field.select();
     }
   });
