@@ -6,7 +6,7 @@ use stickfight_kit::{Button, Color, Key, Kit};
 use crate::rules::*;
 use crate::show::art::Art;
 use crate::show::doodle::Frame;
-use crate::show::{SIDES, hud};
+use crate::show::{SIDES, cutout, hud};
 use crate::words::cell;
 
 /// Each player's keys, in the order of the bits of [`Buttons`]; a button may have two.
@@ -51,8 +51,6 @@ const TOUCH_INSET: f32 = 85.0;
 const DIRECTION_REACH: f32 = 43.0;
 /// The same for the other buttons, where it must never press two.
 const ACTION_REACH: f32 = 32.5;
-/// The slots before this one are the scenery's.
-const FIRST_SPRITE: u8 = 8;
 /// Where the pause button is, on the sheet.
 const PAUSE: Vec2 = vec2(0.0, 46.0);
 
@@ -120,7 +118,7 @@ pub fn draw_touch(kit: &mut Kit, player: usize, versus: bool, wanted: Buttons) {
         let (origin, color) = (touch_button(kit, bit, player, versus), SIDES[player]);
         let fill = if lit >> bit & 1 == 1 { Color::ACCENT } else { Color::PAPER };
         kit.speck(origin, origin, radius * 2.0, fill.alpha(0.6));
-        kit.sprite(FIRST_SPRITE + (player * 8 + bit) as u8, 0, origin, radius + 4.0, |kit| {
+        kit.sprite(cutout::TOUCH_BUTTONS + (player * 8 + bit) as u8, 0, origin, radius + 4.0, |kit| {
             kit.oval(origin, vec2(radius, radius), 0.0, bit as u32).stroke(1.2, color);
             if bit < 4 {
                 let right = vec2(x.into(), y.into()) * scale;

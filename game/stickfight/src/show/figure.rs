@@ -1,9 +1,11 @@
 //! A fighter as it is seen: a stick figure in pen, a stuffed puppet in felt.
 
 use stickfight_kit::math::{Vec2, max, sin, vec2};
-use stickfight_kit::{Color, Kit, Material};
+use stickfight_kit::{Color, Kit, Material, STEPS_PER_POSE};
 
+use super::SIDES;
 use super::art::Art;
+use super::cutout::{self, Cutout};
 use super::doodle::Frame;
 use crate::SKIN;
 use crate::rules::fighter::{Action, Fighter};
@@ -51,8 +53,8 @@ impl Figure {
     }
 
     /// Draws it, in the world.
-    pub fn draw(&self, kit: &mut Kit, color: Color, hat: Art) {
-        let Self { fighter, ribbon, .. } = self;
+    pub fn draw(&self, kit: &mut Kit, side: usize, hat: Art) {
+        let (Self { fighter, ribbon, .. }, color) = (self, SIDES[side]);
         let body = &fighter.body;
         let (scale, felt) = (body.scale, kit.material() == Material::Felt);
         let up = (body.neck - body.hips).unit();
@@ -61,8 +63,8 @@ impl Figure {
         if self.cutting() {
             self.draw_trail(kit, if felt { Color::STITCH } else { color });
         }
-        if hat == Art::Headband {
-            let knot = body.head + up * 5.0 - forward * 11.0;
+        if hat == Art::Headband && fighter.action != Action::Down {
+            let knot = body.head - vec2(11.0 * body.facing, 5.0);
             for droop in [0.0, 8.0] {
                 let tail = [knot, knot.lerp(*ribbon, 0.5) - up * (5.0 - droop), *ribbon - up * droop];
                 kit.curve(&tail, 5).stroke(if felt { 3.0 } else { 1.6 }, Color::ACCENT);
@@ -92,11 +94,23 @@ impl Figure {
             Action::Free if !fighter.enraged() => Art::Calm,
             _ => Art::Fierce,
         };
-        // The head keeps its eyes on the opponent, so it leans only half as far as the torso, until it is down.
-        let gaze = if fighter.action == Action::Down { up } else { (up - vec2(0.0, 1.0)).unit() };
         let size = scale * if felt { 1.15 } else { HEAD_RADIUS / ART_HEAD };
-        let (right, up) = (gaze.perp() * (size * body.facing), gaze * size);
-        draw_head(kit, &Frame { origin: body.head, right, up, color, strength: 1.0 }, face, hat);
+        if fighter.action == Action::Down {
+            let frame = Frame { origin: body.head, right: forward * size, up: up * size, color, strength: 1.0 };
+            draw_head(kit, &frame, face, hat);
+        } else {
+            // A fighter keeps its eyes level, so its head can be a cutout; in pen, three of them take turns to boil.
+            let drawing = if felt { 0 } else { kit.steps() / STEPS_PER_POSE % 3 };
+            let slot = cutout::HEADS + (side as u8 * 5 + face as u8) * 3 + drawing as u8;
+            Cutout { slot, key: hat as u32, height: 6.0, reach: 38.0 }.paste(
+                kit,
+                body.head,
+                size * body.facing,
+                &|kit| {
+                    draw_head(kit, &Frame::upright(Vec2::ZERO, 1.0, color, 1.0), face, hat);
+                },
+            );
+        }
 
         self.draw_weapon(kit, color);
         draw_limb(kit, body, body.shoulder, &body.arms[0], color, false);
@@ -143,7 +157,10 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Col
         let extremity = if leg { kit.mix(Color::SHADE, Color::BLACK, 0.1) } else { SKIN };
         kit.limb(joint, end + sole * 2.0, girth * 0.88, color, seed);
         kit.limb(root, joint, girth, color, seed + 1);
-        kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
+        // The far limbs have a mixed colour, and are too hidden to need a seam.
+        if SIDES.contains(&color) {
+            kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
+        }
         kit.limb(end + sole, toe + sole, 4.8 * scale, extremity, seed + 2);
     } else {
         // The last short stroke is a foot, or a fist.

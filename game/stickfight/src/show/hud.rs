@@ -91,8 +91,10 @@ pub fn draw_scoreboard(kit: &mut Kit, bout: &Bout) {
         };
         patch(kit, vec2(x + length * 0.5, 31.0), vec2(length.abs() + 12.0, 50.0), Color::INK.alpha(0.3));
         for (y, height, color) in [(HEALTH_Y, 12.0, color), (STAMINA_Y, 4.0, LEAF)] {
-            kit.rect(vec2(x, y), vec2(length, height), 5).wash(color.alpha(0.4));
-            kit.rect(vec2(x, y), vec2(length, height), 5).solid(color);
+            // A pen goes over it again and again, until it is dark.
+            for seed in 0..if kit.material() == Material::Pen { 3 } else { 1 } {
+                kit.rect(vec2(x, y), vec2(length, height), seed).solid(color);
+            }
         }
         let size = min(9.0, (length.abs() - 34.0) / text_width(name, 1.0));
         kit.text(name, vec2(x, 18.0), size, Color::INK, if side == 0 { Align::Left } else { Align::Right });

@@ -2,6 +2,7 @@
 
 pub mod art;
 pub mod cast;
+pub mod cutout;
 pub mod doodle;
 pub mod figure;
 pub mod hud;
@@ -188,7 +189,8 @@ impl Show {
         let shake = if kit.reduced_motion() { 0.0 } else { self.shake };
         let pan = self.pan * zoom;
         let tremble = Vec2::from_angle(self.time as f32 * 2.4) * shake;
-        scenery::draw_ground(kit, page, vec2(view.x * 0.5 - pan, ground) + tremble, zoom);
+        kit.place(vec2(view.x * 0.5 - pan, ground) + tremble, zoom);
+        scenery::draw_ground(kit, page);
         if self.bolt.left > 0 && !kit.reduced_motion() {
             Frame::upright(self.bolt.at, 1.3, Color::INK, 1.0).draw(kit, Art::Bolt);
         }
@@ -198,7 +200,7 @@ impl Show {
         // Whoever is attacking is drawn in front, so that the blade is never hidden.
         let front = usize::from(self.actors[1].shown.fighter.action == Action::Attack);
         for side in [1 - front, front] {
-            self.actors[side].shown.draw(kit, SIDES[side], hat(page, side));
+            self.actors[side].shown.draw(kit, side, hat(page, side));
         }
         for (actor, color) in self.actors.iter().zip(SIDES) {
             actor.draw_flares(kit, color);

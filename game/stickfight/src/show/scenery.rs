@@ -5,8 +5,8 @@ use stickfight_kit::{Color, Kit, Material};
 
 use super::art::Art;
 use super::cast::{Weather, setting};
+use super::cutout::{self, Cutout};
 use super::doodle::Frame;
-use super::hud;
 use crate::rules::fighter::ARENA;
 use crate::{LEAF, SKY};
 
@@ -62,25 +62,25 @@ pub fn draw_horizon(kit: &mut Kit, page: usize, ground: f32) {
     }
 }
 
-/// Draws the ground and what stands on it, with the world's (0, 0) at `origin` in the view, and leaves it placed so.
-pub fn draw_ground(kit: &mut Kit, page: usize, origin: Vec2, zoom: f32) {
+/// Draws the ground and what stands on it, in the world.
+pub fn draw_ground(kit: &mut Kit, page: usize) {
     let felt = kit.material() == Material::Felt;
-    // Props are drawn once at about the closest zoom, and then copied at whatever size the camera wants.
-    let sharp = hud::unit(kit) * 1.6;
-    for (slot, (x, art, color)) in (0..).zip([
+    for (slot, (x, art, color)) in (cutout::PROPS..).zip([
         (-ARENA - 40.0, Art::Flag, Color::PLAYER),
         (ARENA + 40.0, Art::Flag, Color::RIVAL),
         (30.0 - ARENA, setting(page).prop, LEAF),
         (ARENA - 16.0, setting(page).prop, LEAF),
     ]) {
-        kit.place(origin + vec2(x * zoom, 0.0), sharp);
-        kit.stretch(vec2(0.9_f32.copysign(x), 0.9) * (zoom / sharp));
-        kit.sprite(slot, page as u32, vec2(0.0, -46.0), 58.0, |kit| {
-            kit.shadow(Vec2::ZERO, 16.0);
-            Frame::upright(Vec2::ZERO, 1.0, color, NEAR).draw(kit, art);
-        });
+        Cutout { slot, key: page as u32, height: 46.0, reach: 58.0 }.paste(
+            kit,
+            vec2(x, 0.0),
+            0.9_f32.copysign(x),
+            &|kit| {
+                kit.shadow(Vec2::ZERO, 16.0);
+                Frame::upright(Vec2::ZERO, 1.0, color, NEAR).draw(kit, art);
+            },
+        );
     }
-    kit.place(origin, zoom);
     if !felt {
         kit.ground(-2.0 * ARENA, 2.0 * ARENA, 1.0);
     }
@@ -111,7 +111,7 @@ pub fn draw_weather(kit: &mut Kit, page: usize, ground: f32, pan: f32, time: f32
                 0.003,
                 0.024,
                 vec2(-4.0, 18.0),
-                1.3,
+                0.9,
                 if felt { Color::STITCH.alpha(0.6) } else { Color::PLAYER.alpha(0.4) },
             )
         };
