@@ -213,7 +213,9 @@ impl ForwardingEmitter for Steered<'_> {
     }
 
     fn adjusted_current_node_present_but_not_in_html_namespace(&mut self) -> bool {
-        self.emitter.callback_mut().in_foreign_content()
+        // Chrome's preload scanner knows no CDATA in a page, and loads what looks like an element inside it.
+        let reader = self.emitter.callback_mut();
+        reader.in_foreign_content() && (reader.holder.is_some() || reader.syntax == Syntax::Xml)
     }
 }
 

@@ -47,6 +47,11 @@ impl<'a> Search<'_, '_, '_, 'a> {
         })
     }
 
+    fn is_one_of_many_words(&self, value: &'a Expression<'a>) -> bool {
+        let texts = self.values.texts(value);
+        texts.len() > 1 && !texts.iter().any(|text| is_file(text) || text.contains(['(', '<']))
+    }
+
     /// Judges an attribute that a script sets, on what may or may not be an element.
     fn reflect(
         &mut self,
@@ -61,6 +66,8 @@ impl<'a> Search<'_, '_, '_, 'a> {
             _ => (is_element.then(String::new), 0),
         };
         let meaning = match (tag.as_deref(), name) {
+            // A library's one function for setting any attribute is given every kind of word.
+            (Some(""), _) if is_element && self.is_one_of_many_words(value) => None,
             (Some("link"), "href") => Some(Meaning::Url(Use::Style)),
             (Some("input"), "src") => Some(Meaning::Url(Use::Media)),
             (Some("a" | ""), "href") => {
