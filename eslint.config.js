@@ -12,7 +12,7 @@ export default [
   },
   {
     // These are classic scripts that share a scope. tsc sees them together, so it is the one to check their names.
-    files: ["game/kit/runtime/**", "templates/**"],
+    files: ["game/kit/runtime/**", "src/**", "templates/**"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

@@ -1,11 +1,13 @@
-#!/usr/bin/env node
-// Starts both games in WebKitGTK's MiniBrowser. On Debian: apt install webkit2gtk-driver xvfb xauth
+// Both games start, draw and answer a key in WebKitGTK. It needs a display, so it is not run with the other tests:
 //
-//   xvfb-run -a node scripts/smoke-webkit.js
+//   apt install webkit2gtk-driver xvfb xauth
+//   xvfb-run -a node --test tests/browser/webkit.js
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
-import { LOOKS, faults, smoke } from "../tests/browser/smoke.js";
-import { build } from "../tests/browser/support.js";
+import { test } from "node:test";
+import { LOOKS, faults, smoke } from "./smoke.js";
+import { build } from "./support.js";
 
 const places = fs.readdirSync("/usr/lib").flatMap((folder) => {
   return ["4.1", "4.0"].map((version) => `/usr/lib/${folder}/webkit2gtk-${version}/MiniBrowser`);
@@ -13,11 +15,10 @@ const places = fs.readdirSync("/usr/lib").flatMap((folder) => {
 const program = process.env.MINIBROWSER ?? places.find(fs.existsSync);
 if (!program) throw new Error("No MiniBrowser found: install webkit2gtk-driver, or name one in $MINIBROWSER.");
 
-/** @param {{ url: string, port: number }} server */
 const webkit = ({ url, port }) => [program, `--proxy=http://127.0.0.1:${port}`, "--ignore-host=127.0.0.1", url];
 
 for (const [game, palette] of LOOKS) {
-  const found = faults(await smoke(build(game, palette), webkit));
-  console.log(`${game} in ${palette}: ${found.join("; ") || "plays"}`);
-  if (found.length) process.exitCode = 1;
+  test(`${game} in ${palette} plays in WebKit`, async () => {
+    assert.deepEqual(faults(await smoke(build(game, palette), webkit)), []);
+  });
 }
