@@ -75,8 +75,8 @@ const hostFunctions = {
     memoryWords.set(namesAt(pointer, length).slice(0, room).map(readColor), colors >> 2);
   },
   kit_tone(pointer, pitch) {
-    // A pitch that is no number must not stop the game.
-    attempt(() => playTone(new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch));
+    // A pitch that is no number would throw, and stop the game.
+    if (audio && pitch > 0 && pitch < 1000) playTone(audio, new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch);
   },
   kit_seed() {
     return Math.random() * 2 ** 32;

@@ -28,11 +28,11 @@ const wakeSound = () =>
   });
 
 /**
+ * @param {AudioContext} audio
  * @param {Uint16Array} tone the fields of a `Tone` in sound.rs
  * @param {number} pitch
  */
-const playTone = ([wave, fromHz, toHz, length, percent, delay, attack, lowpassHz], pitch) => {
-  if (!audio) return;
+const playTone = (audio, [wave, fromHz, toHz, length, percent, delay, attack, lowpassHz], pitch) => {
   const start = audio.currentTime + delay / 1000;
   // Even a sudden tone takes a few milliseconds to rise, or it would click.
   const peak = start + (attack + 4) / 1000;

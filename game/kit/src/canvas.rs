@@ -152,15 +152,21 @@ impl Kit {
         self.emit(Op::Stroke, !self.paint(color), self.units(width), 0, 0);
     }
 
-    /// Starts a path to be stroked, or reopens the last one if it was stroked alike: that is the batching.
-    pub(crate) fn begin_or_extend(&mut self, width: f32, color: Color) {
-        let alike = Command { op: Op::Stroke, operands: [self.paint(color), self.units(width), 0, 0] };
+    /// Strokes one line, as part of the last path if that was stroked alike.
+    pub(crate) fn batch_line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        // A line only just wider than a device pixel looks no different at a pixel, and is drawn far faster.
+        let (paint, width) = (self.paint(color), self.units(width));
+        let width = if (17..23).contains(&width) { 16 } else { width };
         let last = self.canvas.length.wrapping_sub(1);
-        if self.canvas.commands.get(last) == Some(&alike) {
+        if self.canvas.commands.get(last) == Some(&Command { op: Op::Stroke, operands: [paint, width, 0, 0] }) {
             self.canvas.length = last;
         } else {
             self.begin();
         }
+        self.point(from, false);
+        // Some browsers draw nothing for a line of no length.
+        self.point(to + vec2(0.2, 0.0), true);
+        self.emit(Op::Stroke, paint, width, 0, 0);
     }
 
     /// Makes a parallelogram the path: `centre`, plus or minus each axis.

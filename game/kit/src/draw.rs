@@ -202,12 +202,7 @@ impl Kit {
     ///
     /// Specks of one width and colour that follow each other are drawn in a single stroke, so hundreds are cheap.
     pub fn speck(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        let width = width * self.zoom();
-        self.begin_or_extend(width, color);
-        self.point(self.to_view(from), false);
-        // Some browsers draw nothing for a line of no length.
-        self.point(self.to_view(to) + vec2(0.2, 0.0), true);
-        self.stroke_path(width, color);
+        self.batch_line(self.to_view(from), self.to_view(to), width * self.zoom(), color);
     }
 
     pub(crate) fn set_view(&mut self, view: Vec2, ratio: f32) {

@@ -38,8 +38,8 @@ impl Kit {
             let grown = |axis: Vec2| axis * 1.1 + axis.unit() * (lift * 1.5);
             self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), const { Color::BLACK.alpha(0.6) });
         } else {
-            self.trace(lift * 0.5);
-            self.stroke_path(lift * 2.0, const { Color::BLACK.alpha(0.08) });
+            self.trace(lift * 0.7);
+            self.fill_path(const { Color::BLACK.alpha(0.16) });
         }
         self.trace(0.0);
         self.fill_path(color);
