@@ -81,6 +81,8 @@ pub enum Cut {
     Line,
     /// The same curve in thick yarn.
     Yarn,
+    /// The same curve in cord, thicker still.
+    Cord,
     /// The same curve, stitched.
     Seam,
 }
@@ -110,6 +112,7 @@ pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
             Cut::Ring | Cut::Seam => shape.stitch(1.1, color),
             Cut::Line => shape.stroke(1.3, color),
             Cut::Yarn => shape.stroke(2.8, color),
+            Cut::Cord => shape.stroke(4.0, color),
             _ => shape.solid(color),
         }
     }

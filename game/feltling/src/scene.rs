@@ -1,7 +1,7 @@
 //! Puts the picture together, back to front, and the share card.
 
 use stickfight_kit::math::{Vec2, fract, noise, sin, vec2};
-use stickfight_kit::{Align, Color, Kit, Text};
+use stickfight_kit::{Color, Kit};
 
 use crate::coat::Coat;
 use crate::layout::{Layout, PROPS, SEAL_PLACE};
@@ -178,13 +178,12 @@ fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
 
 /// A portrait of the seal and the cat.
 pub fn draw_card(game: &Feltling, kit: &mut Kit) {
-    const ZOOM: f32 = 2.5;
-    let (layout, foot) = (Layout::of(kit.view()), vec2(620.0, 480.0));
+    const ZOOM: f32 = 2.2;
+    let (layout, foot) = (Layout::of(kit.view()), vec2(620.0, 490.0));
     kit.still(2, |kit| scenery::draw(kit, &layout, game.is_finished(), foot, ZOOM));
+    draw_tally(game, kit, foot, ZOOM);
     draw_prop(game, kit, 4, vec2(130.0, 440.0), ZOOM);
     draw_prop(game, kit, 7, vec2(1080.0, 450.0), ZOOM);
     draw_seal(game, kit, foot, ZOOM);
-    cat::draw(game, kit, vec2(360.0, 505.0), ZOOM);
-    kit.screen();
-    kit.text(Text::new("Threads: ").number(game.threads.into()), vec2(640.0, 548.0), 30.0, Color::INK, Align::Center);
+    cat::draw(game, kit, vec2(390.0, 512.0), ZOOM);
 }

@@ -1,7 +1,7 @@
 //! The back of the diorama: sky, hills, meadow and sand. It is drawn once and kept.
 
 use stickfight_kit::math::{Rng, Vec2, sin, vec2};
-use stickfight_kit::{Align, Color, Kit};
+use stickfight_kit::{Color, Kit};
 
 use crate::layout::Layout;
 use crate::pieces::{Cut::*, Felt, Felt::*, Piece, sew};
@@ -17,6 +17,19 @@ const CLOUD: &[Piece] = &[
 
 const SUN: &[Piece] =
     &[(Ring, Yellow, [0, 0, 33, 33, 0, 0]), (Ball, Yellow, [0, 0, 26, 26, 0, 0]), (Ring, Thread, [0, 0, 20, 20, 0, 0])];
+
+/// The game's name in joined-up yarn, which takes a tenth of the room that the kit's alphabet would.
+#[rustfmt::skip]
+const TITLE: &[Piece] = &[
+    (Cord, Red, [-62, 14, -64, -22, -46, -16]), (Cord, Red, [-70, 0, -60, -3, -51, -2]),
+    (Cord, Red, [-46, 7, -30, 4, -38, -2]), (Cord, Red, [-38, -2, -46, -2, -45, 8]), (Cord, Red, [-45, 8, -42, 18, -31, 11]),
+    (Cord, Red, [-23, -17, -29, 20, -19, 12]),
+    (Cord, Red, [-9, -12, -14, 21, -2, 11]), (Cord, Red, [-16, -2, -9, -3, -3, -3]),
+    (Cord, Red, [7, -17, 1, 20, 11, 12]),
+    (Cord, Red, [19, -1, 16, 17, 23, 12]), (Ball, Red, [20, -11, 3, 3, 0, 0]),
+    (Cord, Red, [31, -2, 31, 6, 30, 13]), (Cord, Red, [31, 5, 46, -14, 43, 13]),
+    (Cord, Red, [64, 0, 53, -6, 51, 6]), (Cord, Red, [51, 6, 53, 18, 64, 6]), (Cord, Red, [65, -2, 66, 32, 51, 22]),
+];
 
 const FAR_TREE: &[Piece] = &[(Yarn, Bark, [0, 4, 0, 0, 0, -6]), (Ball, Own, [0, -14, 8, 12, 0, 0])];
 
@@ -69,12 +82,12 @@ pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoo
             kit.oval(Vec2::ZERO, vec2(radius * 1.15, radius), 0.0, 5).stroke(6.0, color);
         }
     }
-    for (seed, (x, y, pattern)) in (0..).zip([(0.1, 0.36, SUN), (0.18, 0.5, CLOUD), (0.8, 0.46, CLOUD)]) {
+    for (seed, (x, y, pattern)) in
+        (0..).zip([(0.1, 0.36, SUN), (0.18, 0.5, CLOUD), (0.82, 0.46, CLOUD), (0.5, 0.52, TITLE)])
+    {
         kit.place(vec2(view.x * x, horizon * y), zoom);
         sew(kit, pattern, WOOL, seed * 10);
     }
-    kit.place(vec2(view.x * 0.5, horizon * 0.52), zoom);
-    kit.text("FELTLING", Vec2::ZERO, 24.0, Color::MARGIN, Align::Center);
 
     draw_strip(kit, layout, skyline - 42.0, skyline + 10.0, 15.0, kit.mix(LEAF, SKY, 0.55), 1);
     draw_strip(kit, layout, skyline - 22.0, skyline + 10.0, 12.0, kit.mix(LEAF, Color::GROUND, 0.3), 2);

@@ -241,7 +241,6 @@ fn the_buttons_are_a_fingertip_wide_and_leave_the_cat_alone() {
         play.tap(layout.button(1) - vec2(0.0, 22.0));
         assert!(play.kit().muted());
         assert_eq!((play.host().shared_cards, play.game().hops), (1, 0));
-        assert_eq!(play.host().lettering, ["FELTLING", "Threads: 9"]);
     }
 }
 

@@ -158,7 +158,10 @@ impl Kit {
         let (paint, width) = (self.paint(color), self.units(width));
         let width = if (17..23).contains(&width) { 16 } else { width };
         let last = self.canvas.length.wrapping_sub(1);
-        if self.canvas.commands.get(last) == Some(&Command { op: Op::Stroke, operands: [paint, width, 0, 0] }) {
+        if let Some(&Command { op: Op::Stroke, operands: [last_paint, last_width, 0, _] }) =
+            self.canvas.commands.get(last)
+            && (last_paint, last_width) == (paint, width)
+        {
             self.canvas.length = last;
         } else {
             self.begin();

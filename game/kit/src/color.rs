@@ -12,7 +12,7 @@ pub(crate) const BASE_ROLES: &str = "paper ground ink rule margin stitch shade p
 /// Alpha has six bits, so that a whole colour is a small integer in JS and is passed without allocating.
 pub(crate) const OPAQUE: u32 = 63;
 const RGB: u32 = 0xff_ffff;
-const IS_ROLE: u32 = 1 << 31;
+const FADE_BITS: u32 = 6;
 
 /// Alpha above red, green and blue, for each role.
 pub(crate) type Palette = [u32; ROLES];
@@ -24,7 +24,9 @@ pub(crate) type Palette = [u32; ROLES];
 /// const FAINT_INK: Color = Color::INK.alpha(0.3);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Color(u32);
+// The lowest bits say how far it has faded. Above them is a role's index, or, inverted, the red, green and blue of a
+// mix. Roles are the common case, and this makes them short constants in wasm.
+pub struct Color(i32);
 
 impl Color {
     /// Pure white, in every palette.
@@ -53,17 +55,17 @@ impl Color {
     pub const ACCENT: Self = Self::role(11);
 
     const fn role(index: usize) -> Self {
-        Self(IS_ROLE | OPAQUE << 24 | index as u32)
+        Self((index as i32) << FADE_BITS)
     }
 
     /// The same colour with its opacity multiplied by `alpha`, from 0 to 1.
     pub const fn alpha(self, alpha: f32) -> Self {
         let scaled = (self.opacity() as f32 * alpha + 0.5) as u32;
-        Self(self.0 & (IS_ROLE | RGB) | (if scaled < OPAQUE { scaled } else { OPAQUE }) << 24)
+        Self(self.0 & !(OPAQUE as i32) | OPAQUE.saturating_sub(scaled) as i32)
     }
 
     const fn opacity(self) -> u32 {
-        self.0 >> 24 & OPAQUE
+        !self.0 as u32 & OPAQUE
     }
 
     /// Whether the game has left the opacity as the palette gave it.
@@ -85,19 +87,17 @@ impl Kit {
     pub fn mix(&self, from: Color, to: Color, t: f32) -> Color {
         let t = (clamp(t, 0.0, 1.0) * 32.0 + 0.5) as u32 as f32 / 32.0;
         let (from, to) = (self.paint(from), self.paint(to));
-        let mut mixed = OPAQUE << 24;
+        let mut mixed = 0;
         for shift in [0, 8, 16] {
-            mixed |= (lerp((from >> shift & 255) as f32, (to >> shift & 255) as f32, t) as u32) << shift;
+            mixed |= (lerp((from >> shift & 255) as f32, (to >> shift & 255) as f32, t) as i32) << shift;
         }
-        Color(mixed)
+        Color(!mixed << FADE_BITS)
     }
 
     /// A colour as the runtime takes it.
     pub(crate) fn paint(&self, color: Color) -> i32 {
-        if color.0 & IS_ROLE == 0 {
-            return color.0 as i32;
-        }
-        let value = self.palette[color.0 as usize % ROLES];
+        let source = color.0 >> FADE_BITS;
+        let value = if source < 0 { OPAQUE << 24 | !source as u32 } else { self.palette[source as usize % ROLES] };
         (value & RGB | ((value >> 24) * color.opacity() / OPAQUE) << 24) as i32
     }
 

@@ -81,6 +81,7 @@ impl Kit {
     }
 
     /// Draws with (0, 0) at the view pixel `origin`, and each unit `zoom` pixels long.
+    #[inline(never)]
     pub fn place(&mut self, origin: Vec2, zoom: f32) {
         self.stage.placing = Placing { origin, scale: vec2(zoom, zoom), zoom };
     }

@@ -46,11 +46,11 @@ impl Kit {
             let side = along.perp() * (aside / max(length, 0.01));
             let pieces = if joined { min((length - 0.01) / PIECE_PIXELS, MOST_PIECES) as u32 + 1 } else { 1 };
             for left in (0..pieces).rev() {
-                // An uneven pace keeps a long line from becoming a regular wave.
-                let pace = SEED_PER_PIECE * (1.0 + 0.6 * sin(seed * 37.0));
-                seed += if joined { pace * length / (PIECE_PIXELS * pieces as f32) } else { 0.37 };
+                // An uneven pace keeps a long line from becoming a regular wave, and passes from running parallel.
+                let pace = 1.0 + 0.6 * sin(seed * 37.0);
+                seed += if joined { SEED_PER_PIECE * pace * length / (PIECE_PIXELS * pieces as f32) } else { 0.37 };
                 let place = at - along * (left as f32 / pieces as f32);
-                self.point(place + side + jitter(seed, boil).0 * tremor, joined);
+                self.point(place + side * pace + jitter(seed, boil).0 * tremor, joined);
             }
             from = at;
         }
@@ -69,11 +69,11 @@ impl Kit {
     pub(crate) fn pen_stroke(&mut self, width: f32, color: Color, extent: f32) {
         let seed = phase_of(self.outline.seed);
         let tremor = clamp(extent / 60.0, 0.15, 1.0);
-        let passes = if width > 2.5 * NIB_PIXELS { 3 } else { 2 };
-        let nib = max(min(width, NIB_PIXELS), width * 0.4);
+        let passes = clamp(width / NIB_PIXELS + 0.8, 2.0, 4.0) as u32;
+        let nib = max(min(width, NIB_PIXELS), width * 0.27);
         for pass in 0..passes {
             let (t, seed) = (pass as f32 / (passes - 1) as f32, seed + pass as f32 * 0.31);
-            self.trace_by_hand(seed, tremor, (t - 0.5) * (width - nib) * 0.8);
+            self.trace_by_hand(seed, tremor, (t - 0.5) * (width - nib) * 0.62);
             self.ink_path(nib * 0.72 * (1.05 - 0.2 * t) * jitter(seed, self.boil()).1, color);
         }
         if color.is_unfaded() && extent > 16.0 {
