@@ -1,3 +1,4 @@
+// @ts-nocheck: like the tests that it serves, this has no types.
 // Ways into StickFight's scenes, for the tests, the frame benchmark and the pictures.
 
 import fs from "node:fs";
@@ -28,4 +29,18 @@ export async function untilAnnounced(game, pattern, { step = 30, act } = {}) {
 export async function busiestFight(game) {
   await untilAnnounced(game, /^Round 2/);
   await untilAnnounced(game, /^Fight!/);
+}
+
+/** Takes the title to the start of a round between two players. */
+export async function twoPlayers(game) {
+  await game.press("ArrowRight");
+  await game.press("Enter");
+  await untilAnnounced(game, /^Fight!/);
+}
+
+/** Holds keys for some frames, then lets them go. */
+export async function hold(game, codes, frames) {
+  for (const code of codes) await game.page.keyboard.down(code);
+  await game.frames(frames);
+  for (const code of codes) await game.page.keyboard.up(code);
 }

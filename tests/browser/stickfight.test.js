@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { PNG } from "pngjs";
-import { bossReplay, hash, untilAnnounced } from "./stickfight-scenes.js";
+import { bossReplay, hash, hold, twoPlayers, untilAnnounced } from "./stickfight-scenes.js";
 import { PHONE, build, launch, open } from "./support.js";
 
 const RESULT = /^You beat Doodle\. 2-[01] in \d+ seconds/;
@@ -77,6 +77,26 @@ test("a match is won by touch, with both thumbs down at once", async (t) => {
   const leftThumb = [{ id: 1, ...TOUCH.right }];
   await game.touch(leftThumb);
   await untilAnnounced(game, RESULT, { step: 45, act: () => tap(TOUCH.cut, leftThumb) });
+});
+
+test("a parry flashes the page white for two frames, unless the player asks for less motion", async (t) => {
+  for (const [reducedMotion, expected] of [
+    ["no-preference", [false, true, true, false]],
+    ["reduce", [false, false, false, false]],
+  ]) {
+    const game = await play(t, "felt", { reducedMotion });
+    await twoPlayers(game);
+    await hold(game, ["KeyD", "ArrowLeft"], 20);
+    await hold(game, ["Period"], 20);
+    await hold(game, ["KeyL"], 3);
+    const white = [];
+    for (let frame = 0; frame < expected.length; frame++) {
+      await game.frames(1);
+      const { data } = await game.pixels();
+      white.push(data.reduce((sum, byte) => sum + byte) / data.length > 210);
+    }
+    assert.deepEqual(white, expected);
+  }
 });
 
 test("a replay recorded natively reaches its hash in wasm, and one result in both materials", async (t) => {

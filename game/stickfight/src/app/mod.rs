@@ -75,7 +75,7 @@ pub struct StickFight {
     task: usize,
     /// Steps left of an introduction or of praise.
     wait: i32,
-    /// For the result: the first player's parries, and the frames fought.
+    /// For the result: the people's parries, and the frames fought.
     parries: i32,
     frames: i32,
     /// For training: the frame advantage after the last touch.
@@ -297,7 +297,8 @@ impl StickFight {
         self.show.follow(kit, &self.bout, self.mode != Mode::Showcase);
 
         let duel = &self.bout.duel;
-        self.parries += i32::from(duel.fighters[0].events.has(Event::Parried));
+        let parried = |side: usize| duel.fighters[side].events.has(Event::Parried);
+        self.parries += i32::from(parried(0) || (versus && parried(1)));
         self.frames += i32::from(phase == Phase::Fight);
         if duel.freeze > 0 {
             self.advantage = duel.advantage();

@@ -16,6 +16,8 @@ const ANGLE_UNIT: f32 = PI / 90.0;
 
 /// How far a planted foot may be from its place before it steps.
 const FOOT_SLACK: f32 = 5.0;
+/// The same, while the other foot is in the air.
+const HOP_SLACK: f32 = 18.0;
 /// How far from under the hips a foot can stay down, at scale 1.
 const FOOT_REACH: f32 = 31.0;
 
@@ -158,15 +160,17 @@ impl Skeleton {
             foot = vec2(foot.x + speed, place.y).lerp(place, 0.5);
             stride = 0.01;
         } else {
-            let strained = (foot.x - self.hips.x).abs() > FOOT_REACH * self.scale;
-            let misplaced = (foot.x - place.x).abs() > FOOT_SLACK && self.stride[1 - leg] == 0.0;
+            // A walk takes long, slow steps that land ahead of the body, one foot at a time. Anything else shuffles,
+            // and hops if it must.
+            let walking = front - back < 16.0;
+            let (pace, lead) = if walking { (0.1, 5.0) } else { (0.25, 1.0) };
+            let error = (foot.x - place.x).abs();
+            let strained = (foot.x - self.hips.x).abs() > FOOT_REACH * self.scale || (!walking && error > HOP_SLACK);
+            let misplaced = error > FOOT_SLACK && self.stride[1 - leg] == 0.0;
             if stride == 0.0 && (strained || misplaced) {
                 stride = 1.0;
             }
             if stride > 0.0 {
-                // A walk takes long, slow steps that land ahead of the body; anything else shuffles.
-                let walking = front - back < 16.0;
-                let (pace, lead) = if walking { (0.1, 5.0) } else { (0.2, 1.0) };
                 foot.x += speed + (place.x + speed * lead - foot.x - speed) * min(pace / stride, 1.0);
                 stride = max(stride - pace - 0.001, 0.0);
                 foot.y = -7.0 * sin(stride * PI);

@@ -79,7 +79,7 @@ impl Frame {
         let pen = kit.material() == Material::Pen;
         let color = match if pen && color >= FIRST_PALE { 1 } else { color } {
             0 => self.color,
-            1 => Color::INK,
+            1 => dark(kit),
             2 => Color::ACCENT,
             3 if pen => STEEL,
             3 => kit.mix(STEEL, Color::STITCH, 0.5),
@@ -107,6 +107,11 @@ impl Frame {
             _ => kit.curve(points, seed).stitch(0.8, color),
         }
     }
+}
+
+/// The colour of eyes and other dark details. A night palette's ink is pale, which suits a pen but not a felt face.
+pub fn dark(kit: &Kit) -> Color {
+    if kit.material() == Material::Pen { Color::INK } else { kit.mix(Color::SHADE, Color::BLACK, 0.55) }
 }
 
 /// Packs drawings, and says how many bytes that took. Each is its own length; then for each mark a colour, a form, a

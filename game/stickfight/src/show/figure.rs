@@ -6,7 +6,7 @@ use stickfight_kit::{Color, Kit, Material, STEPS_PER_POSE};
 use super::SIDES;
 use super::art::Art;
 use super::cutout::{self, Cutout};
-use super::doodle::Frame;
+use super::doodle::{Frame, dark};
 use crate::SKIN;
 use crate::rules::fighter::{Action, Fighter};
 use crate::rules::skeleton::{Blade, HEAD_RADIUS, Limb, Skeleton};
@@ -84,7 +84,7 @@ impl Figure {
             kit.limb(belt - forward * (10.0 * scale), belt + forward * (10.0 * scale), 2.4, Color::ACCENT, 4);
         } else {
             let bowed = body.hips.lerp(body.neck, 0.5) - forward * 3.0;
-            kit.curve(&[body.hips, bowed, body.neck], 2).stroke(3.2 * scale, color);
+            kit.curve(&[body.hips, bowed, body.neck], 2).stroke(3.8 * scale, color);
         }
 
         let face = match fighter.action {
@@ -126,7 +126,7 @@ impl Figure {
         let up = right.unit().perp() * (-facing * scale * 1.15);
         Frame { origin: hilt, right, up, color, strength: 1.0 }.draw(kit, ARTS[fighter.build.weapon as usize]);
         // A dark spine along the very line that hits, so that it reads against any sky.
-        kit.line(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.9, Color::INK, 9);
+        kit.line(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.9, dark(kit), 9);
         if fighter.action == Action::Attack && fighter.attack.is_heavy() && fighter.frame < fighter.startup - 2 {
             let swell = 0.5 + fighter.frame as f32 / fighter.startup as f32;
             Frame::upright(hilt.lerp(tip, 0.8), swell, Color::ACCENT, 1.0).draw(kit, Art::Star);
@@ -164,7 +164,7 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Col
         kit.limb(end + sole, toe + sole, 4.8 * scale, extremity, seed + 2);
     } else {
         // The last short stroke is a foot, or a fist.
-        kit.path(&[root, joint, end, toe], seed).stroke(2.6 * scale, color);
+        kit.path(&[root, joint, end, toe], seed).stroke(3.1 * scale, color);
     }
 }
 
@@ -177,7 +177,7 @@ pub fn draw_head(kit: &mut Kit, frame: &Frame, face: Art, hat: Art) {
         kit.glow(frame.origin - frame.up * 4.0 - frame.right * 3.0, radii * 0.4, Color::MARGIN.alpha(0.5));
     } else {
         kit.speck(frame.origin, frame.origin, radii.x * 2.0, Color::PAPER);
-        kit.oval(frame.origin, radii, 0.0, 8).stroke(2.0 * size, frame.color);
+        kit.oval(frame.origin, radii, 0.0, 8).stroke(2.6 * size, frame.color);
     }
     frame.draw(kit, face);
     frame.draw(kit, hat);

@@ -9,9 +9,11 @@ pub mod hud;
 mod scenery;
 pub mod sounds;
 mod splatter;
+#[cfg(test)]
+mod tests;
 
 use stickfight_kit::math::{Rng, Vec2, clamp, lerp, max, min, sin, vec2};
-use stickfight_kit::{Align, Color, Kit, Material, STEPS_PER_POSE};
+use stickfight_kit::{Align, Color, Kit, Material, STEPS_PER_POSE, text_width};
 
 use crate::rules::Event;
 use crate::rules::bout::Bout;
@@ -103,9 +105,9 @@ impl Show {
         self.shake *= 0.84;
         for (actor, fighter) in self.actors.iter_mut().zip(&duel.fighters) {
             // A stop-motion pose is also taken when a move starts or lands, so that a parry can still be read.
-            let struck = fighter.events.0 >> Event::Guarded as u32 != 0;
-            let moved = fighter.serial != actor.live.fighter.serial || struck || duel.freeze > 0;
-            if duel.freeze == 0 || struck {
+            let moved = fighter.serial != actor.live.fighter.serial || duel.freeze > 0;
+            // In hitstop the fighter stands still, and so does its trail.
+            if (fighter.serial, fighter.frame) != (actor.live.fighter.serial, actor.live.fighter.frame) {
                 actor.live.follow(fighter);
             }
             let arriving = fighter.action == Action::Attack && fighter.frame == fighter.startup;
@@ -137,7 +139,7 @@ impl Show {
                     if shake > 0 {
                         actor.spark = Flare { at: fighter.impact, left: SPARK_FRAMES };
                     }
-                    let at = vec2(fighter.at.x - 24.0 * fighter.body.facing, fighter.at.y - 128.0);
+                    let at = vec2(fighter.at.x - 40.0 * fighter.body.facing, fighter.at.y - 128.0);
                     (actor.cry, actor.cry_row) = (Flare { at, left: CRY_FRAMES }, row);
                 }
             }
@@ -236,9 +238,12 @@ impl Actor {
                 );
             }
         }
-        if cry.left > 0 {
+        let words = cell(CRIES, self.cry_row, 0);
+        if cry.left > 0 && !words.is_empty() {
             let at = cry.at + vec2(0.0, (cry.left * cry.left) as f32 * 0.008);
-            kit.text(cell(CRIES, self.cry_row, 0), at, 11.0, hud::loose_ink(kit), Align::Center);
+            let half = vec2(text_width(words, 9.0) * 0.5, 0.0);
+            kit.speck(at - half, at + half, 17.0, Color::PAPER.alpha(0.85));
+            kit.text(words, at, 9.0, color, Align::Center);
         }
     }
 

@@ -24,7 +24,7 @@ static INK: [Layer; 3] = [
 ];
 /// A soft core, in a tangle of fibres.
 static FLUFF: [Layer; 2] =
-    [Layer { every: 2, marks: 2, width: 34, stray: 2 }, Layer { every: 2, marks: 5, width: 3, stray: 5 }];
+    [Layer { every: 2, marks: 3, width: 34, stray: 2 }, Layer { every: 2, marks: 5, width: 3, stray: 5 }];
 
 #[derive(Clone, Copy)]
 struct Drop {
@@ -66,11 +66,16 @@ impl Splatter {
         }
     }
 
+    #[cfg(test)]
+    pub fn places(&self) -> Vec<Vec2> {
+        self.drops.iter().take(self.thrown).map(|drop| drop.at).collect()
+    }
+
     /// Draws the drops, in the world. Fluff is stuffing, so it takes no `color`.
     pub fn draw(&self, kit: &mut Kit, color: Color) {
         let (layers, color): (&[Layer], _) = match kit.material() {
             Material::Pen => (&INK, color.alpha(0.75)),
-            Material::Felt => (&FLUFF, Color::STITCH.alpha(0.6)),
+            Material::Felt => (&FLUFF, Color::STITCH.alpha(0.8)),
         };
         for layer in layers {
             let (mut rng, stray) = (Rng::new(1), f32::from(layer.stray));
