@@ -69,7 +69,7 @@ pub fn finish(compiled: Compiled, plan: &Plan) -> Result<Built> {
     let draft = page::draft(plan, &chosen, &palette)?;
     let bound = bind::link(chosen, &draft.inlined, &draft.site, plan)?;
     let shrunk = shrink::shrink(bound.bundle, bound.glue, plan)?;
-    let packed = pack::pack(&shrunk.bundle, plan.pack, plan.effort)?;
+    let packed = pack::pack(&shrunk.bundle, plan.pack, plan.effort, plan.wasm_opt.as_deref())?;
     let page = draft.finish(plan, &palette, &shrunk.bundle, bound.evaluates, &packed)?;
 
     let facts = vec![("game", plan.source.name()), ("palette", palette.origin)];

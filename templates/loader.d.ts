@@ -7,6 +7,22 @@ declare const IS_DEFLATED: boolean;
 /** Of a payload that is not deflated. */
 declare const CHECKSUM: number;
 
+/** Whether the method is `max`. */
+declare const IS_MODELLED: boolean;
+// Places in the body: the decoder, the part of it that the model learns from first, and the coded stream after it.
+declare const DECODER_START: number;
+declare const LESSON_START: number;
+declare const LESSON_END: number;
+declare const STREAM_START: number;
+declare const STREAM_END: number;
+// Places in the archive: its wasm code, the end of what the stream holds, and its own end.
+declare const CODE_START: number;
+declare const CODE_END: number;
+declare const MODELLED_END: number;
+declare const ARCHIVE_END: number;
+/** Whether decoding takes long enough to call for a progress bar. */
+declare const IS_SLOW: boolean;
+
 // Places in the unpacked bytes.
 declare const MODULE_START: number;
 declare const SCRIPT_START: number;

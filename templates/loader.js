@@ -1,6 +1,8 @@
 // Unpacks the payload and starts the game. The tool puts a value in place of each name in capitals (loader.d.ts says
 // what they mean), and the minifier then drops the branches that a page does not take.
-/* global gamePayload, IS_DEFLATED, CHECKSUM, MODULE_START, SCRIPT_START, SCRIPT_END, HAS_FILES, INDEX_END */
+/* global gamePayload, IS_DEFLATED, CHECKSUM, IS_MODELLED, DECODER_START, LESSON_START, LESSON_END, STREAM_START,
+   STREAM_END, CODE_START, CODE_END, MODELLED_END, ARCHIVE_END, IS_SLOW, MODULE_START, SCRIPT_START, SCRIPT_END,
+   HAS_FILES, INDEX_END */
 
 (async () => {
   let bytes = Uint8Array.from(atob(gamePayload.text), (character) => character.charCodeAt(0));
@@ -11,6 +13,34 @@
     bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   } else if (bytes.slice(0, -4).reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0) !== CHECKSUM) {
     throw new Error("wrong checksum");
+  }
+
+  if (IS_MODELLED) {
+    const body = bytes;
+    let next = STREAM_START;
+    // The decoder is src/pack/max/decoder.rs. It has one import and one export.
+    const decode = /** @type {(isCode: boolean, known?: number) => number} */ (
+      (await WebAssembly.instantiate(body.slice(DECODER_START, STREAM_START), { a: { a: () => body[next++] } })).instance
+        .exports.a
+    );
+    body.slice(LESSON_START, LESSON_END).map((byte) => decode(true, byte + 256));
+
+    bytes = new Uint8Array(ARCHIVE_END);
+    if (IS_SLOW) {
+      const bar = document.body.appendChild(document.createElement("progress"));
+      bar.style.cssText = "position:fixed;top:50%;left:30%;width:40%";
+      for (let at = 0; at < MODELLED_END; at++) {
+        if (at % 50_000 === 0) {
+          bar.value = at / MODELLED_END;
+          await new Promise((resume) => setTimeout(resume));
+        }
+        bytes[at] = decode(at >= CODE_START && at < CODE_END);
+      }
+      bar.remove();
+    } else {
+      for (let at = 0; at < MODELLED_END; at++) bytes[at] = decode(at >= CODE_START && at < CODE_END);
+    }
+    if (MODELLED_END < ARCHIVE_END) bytes.set(body.subarray(STREAM_END), MODELLED_END);
   }
 
   /** @type {HTMLScriptElement & { wasm?: Uint8Array, files?: Record<string, Uint8Array> }} */

@@ -5,8 +5,10 @@
 //! lengths of the module, the script and the index. The payload is the body:
 //!
 //! - for `none`, with a checksum after it;
-//! - for `deflate`, as a zlib stream.
+//! - for `deflate`, as a zlib stream;
+//! - for `max`, as a zlib stream too, but with the archive in the form that [`max`] describes.
 
+use super::{Method, max, zlib};
 use crate::bundle::{Bundle, File};
 
 pub const VERSION: u32 = 1;
@@ -15,7 +17,6 @@ pub const MOST_BYTES: usize = 256_000_000;
 
 /// Why a payload cannot be read.
 pub type Damage = &'static str;
-pub const CUT_SHORT: Damage = "it is cut short";
 
 /// How files that are compressed already begin: PNG, JPEG, GIF, Ogg, MP3, FLAC, WOFF, zip, gzip, zstd and WebM.
 const COMPRESSED: [&[u8]; 12] = [
@@ -41,20 +42,11 @@ pub struct Lengths {
     pub index: usize,
 }
 
-impl Lengths {
-    pub fn write(self, body: &mut Vec<u8>) {
-        write_numbers(body, &[self.module, self.script, self.index]);
-    }
-
-    pub fn read(body: &mut &[u8]) -> Result<Self, Damage> {
-        let [module, script, index] = read_numbers(body)?;
-        Ok(Self { module, script, index })
-    }
-}
-
 pub struct Archive {
     pub lengths: Lengths,
     pub bytes: Vec<u8>,
+    /// Where the files that are compressed already begin.
+    pub compressible: usize,
 }
 
 impl Archive {
@@ -64,14 +56,51 @@ impl Archive {
         let index = if files.is_empty() { String::new() } else { serde_json::json!(index).to_string() };
         let mut bytes = [&bundle.module, bundle.script.as_bytes(), index.as_bytes()].concat();
         files.iter().for_each(|file| bytes.extend_from_slice(&file.bytes));
-        Self {
-            lengths: Lengths { module: bundle.module.len(), script: bundle.script.len(), index: index.len() },
-            bytes,
-        }
+        let compressed: usize = files.iter().filter(|file| is_compressed(file)).map(|file| file.bytes.len()).sum();
+        let lengths = Lengths { module: bundle.module.len(), script: bundle.script.len(), index: index.len() };
+        Self { lengths, compressible: bytes.len() - compressed, bytes }
     }
 
-    pub fn open(&self) -> Result<Bundle, Damage> {
-        let mut rest = self.bytes.as_slice();
+    /// The start of a body.
+    pub fn header(&self) -> Vec<u8> {
+        let mut header = Vec::new();
+        write_numbers(&mut header, &[self.lengths.module, self.lengths.script, self.lengths.index]);
+        header
+    }
+}
+
+/// A body whose header has been read.
+pub struct Body {
+    pub bytes: Vec<u8>,
+    pub lengths: Lengths,
+    /// Where the header ends.
+    pub start: usize,
+    /// For `max`.
+    pub layout: Option<max::Layout>,
+}
+
+impl Body {
+    pub fn read(method: Method, bytes: Vec<u8>) -> Result<Self, Damage> {
+        let mut rest = bytes.as_slice();
+        let [module, script, index] = read_numbers(&mut rest)?;
+        let start = bytes.len() - rest.len();
+        let layout = (method == Method::Max).then(|| max::Layout::read(&bytes, start)).transpose()?;
+        Ok(Self { bytes, lengths: Lengths { module, script, index }, start, layout })
+    }
+
+    /// Takes the body out of a payload.
+    pub fn open(method: Method, payload: &[u8]) -> Result<Self, Damage> {
+        let bytes = match (method, payload.split_last_chunk()) {
+            (Method::Deflate | Method::Max, _) => zlib::decompress(payload)?,
+            (Method::None, Some((body, sum))) if checksum(body).to_le_bytes() == *sum => body.to_vec(),
+            (Method::None, _) => return Err("its checksum is wrong"),
+        };
+        Self::read(method, bytes)
+    }
+
+    pub fn bundle(&self) -> Result<Bundle, Damage> {
+        let decoded = self.layout.as_ref().map(|layout| layout.decode(&self.bytes));
+        let mut rest = decoded.as_deref().unwrap_or(&self.bytes[self.start..]);
         let module = take(&mut rest, self.lengths.module)?.to_vec();
         let script = str::from_utf8(take(&mut rest, self.lengths.script)?).map_err(|_| "its script is not UTF-8")?;
         let index: Vec<(String, usize)> = match take(&mut rest, self.lengths.index)? {
@@ -92,7 +121,7 @@ pub fn in_order(files: &[File]) -> Vec<&File> {
     files
 }
 
-pub fn is_compressed(file: &File) -> bool {
+fn is_compressed(file: &File) -> bool {
     // WebP, and the MP4 family with AVIF, name themselves a little way in.
     let holds = |at: usize, mark: &[u8]| file.bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
     COMPRESSED.iter().any(|mark| holds(0, mark)) || holds(8, b"WEBP") || holds(4, b"ftyp")
@@ -104,7 +133,7 @@ pub fn checksum(body: &[u8]) -> u32 {
 }
 
 pub fn take<'a>(bytes: &mut &'a [u8], length: usize) -> Result<&'a [u8], Damage> {
-    bytes.split_off(..length).ok_or(CUT_SHORT)
+    bytes.split_off(..length).ok_or("it is cut short")
 }
 
 pub fn write_numbers(body: &mut Vec<u8>, numbers: &[usize]) {

@@ -1,10 +1,13 @@
 //! Compresses a bundle into the payload of a page, and reads it back.
 
+mod costs;
 mod format;
 mod loader;
+mod max;
 mod zlib;
 
 use std::fmt;
+use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
@@ -14,7 +17,8 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 use crate::bundle::{Bundle, Effort};
 use crate::error::{Error, Result};
 use crate::{cache, ui};
-use format::{Archive, Damage, Lengths};
+pub use costs::Costs;
+use format::{Archive, Body};
 
 /// The id of the element that holds the payload. Its `type` is the method and the format's version, as in `max/1`.
 pub const PAYLOAD_ID: &str = "gamePayload";
@@ -46,39 +50,60 @@ pub struct Packed {
 }
 
 impl Packed {
-    fn new(method: Method, payload: Vec<u8>, loader: &str) -> Self {
+    fn new(method: Method, body: Vec<u8>, effort: Effort) -> Result<Self> {
+        let payload = match method {
+            Method::None => [&body, &format::checksum(&body).to_le_bytes()[..]].concat(),
+            Method::Deflate | Method::Max => {
+                cache::remember("deflate", &[&body, &[effort as u8]], || Ok(zlib::compress(&body, effort)))?
+            }
+        };
+        let loader = loader::write(method, &Body::read(method, body).expect("the body was just written"))?;
         let (version, text) = (format::VERSION, BASE64.encode(&payload));
         let html = format!("<script id={PAYLOAD_ID} type={method}/{version}>{text}</script><script>{loader}</script>");
-        Self { html, payload_bytes: payload.len(), method, payload }
+        Ok(Self { html, payload_bytes: payload.len(), method, payload })
     }
 }
 
-pub fn pack(bundle: &Bundle, method: Method, effort: Effort) -> Result<Packed> {
+/// `wasm_opt` is the user's program, if any, which shrinks the decoder of `max`.
+pub fn pack(bundle: &Bundle, method: Method, effort: Effort, wasm_opt: Option<&Path>) -> Result<Packed> {
+    let method = if method == Method::Max && effort == Effort::Quick { Method::Deflate } else { method };
     let archive = Archive::new(bundle);
-    let mut body = Vec::new();
-    archive.lengths.write(&mut body);
-    let start = body.len();
-    body.extend_from_slice(&archive.bytes);
-    if body.len() > format::MOST_BYTES {
-        let (size, most) = (ui::bytes(body.len()), ui::bytes(format::MOST_BYTES));
+    ui::step("Packing", format_args!("{} with {method}", ui::bytes(archive.bytes.len())));
+    let plain = [&archive.header(), &archive.bytes[..]].concat();
+    if plain.len() > format::MOST_BYTES {
+        let (size, most) = (ui::bytes(plain.len()), ui::bytes(format::MOST_BYTES));
         return Err(Error::input(format!("the game and its files come to {size}, and a page holds at most {most}"))
             .help("embed fewer or smaller assets"));
     }
-
-    if method == Method::None {
-        let checksum = format::checksum(&body);
-        body.extend(checksum.to_le_bytes());
-        return Ok(Packed::new(method, body, &loader::write(archive.lengths, start, Some(checksum))?));
+    if method != Method::Max {
+        return Packed::new(method, plain, effort);
     }
-    let payload = cache::remember("deflate", &[&body, &[effort as u8]], || Ok(zlib::compress(&body, effort)))?;
-    Ok(Packed::new(Method::Deflate, payload, &loader::write(archive.lengths, start, None)?))
+
+    let decoder = max::compile::decoder(wasm_opt)?;
+    let body = cache::remember("max", &[&plain, &decoder], || {
+        let mut body = archive.header();
+        max::write(&mut body, &archive, &decoder);
+        Ok(body)
+    })?;
+    let packed = Packed::new(Method::Max, body, effort)?;
+    // Deflate at its best is slow, and only a few percent better than at its quickest, so it seldom needs to be tried.
+    if packed.html.len() * 10 < Packed::new(Method::Deflate, plain.clone(), Effort::Quick)?.html.len() * 9 {
+        return Ok(packed);
+    }
+    let deflated = Packed::new(Method::Deflate, plain, effort)?;
+    if packed.html.len() < deflated.html.len() {
+        return Ok(packed);
+    }
+    ui::step("Packing", "with deflate, which gives the smaller page here");
+    Ok(deflated)
 }
 
-/// About how many bytes `module` would take in a payload: quick, and good for comparing two forms of one module.
+/// About how many bytes `module` would take in a payload: good for comparing two forms of one module.
 pub fn estimate(module: &[u8], method: Method) -> usize {
     match method {
         Method::None => module.len(),
-        Method::Deflate | Method::Max => zlib::compress(module, Effort::Quick).len(),
+        Method::Deflate => zlib::estimate(module),
+        Method::Max => max::estimate(module),
     }
 }
 
@@ -99,20 +124,7 @@ pub fn unpack(attributes: &[(String, String)], text: &str) -> Result<Bundle> {
     // By the browser's rules, which forgive white space and padding.
     let payload =
         data_url::forgiving_base64::decode_to_vec(text.as_bytes()).map_err(|_| damaged("it is not base64"))?;
-    open(method, &payload).map_err(damaged)
-}
-
-fn open(method: Method, payload: &[u8]) -> std::result::Result<Bundle, Damage> {
-    let body = match method {
-        Method::None => match payload.split_last_chunk() {
-            Some((body, checksum)) if format::checksum(body).to_le_bytes() == *checksum => body.to_vec(),
-            _ => return Err("its checksum is wrong"),
-        },
-        Method::Deflate | Method::Max => zlib::decompress(payload)?,
-    };
-    let mut rest = body.as_slice();
-    let lengths = Lengths::read(&mut rest)?;
-    Archive { lengths, bytes: rest.to_vec() }.open()
+    Body::open(method, &payload).and_then(|body| body.bundle()).map_err(damaged)
 }
 
 /// Finds the payload in a finished page and unpacks it.
@@ -130,43 +142,4 @@ pub fn extract(page: &str) -> Result<Option<Bundle>> {
         }
     }
     Ok(None)
-}
-
-/// What each stretch of a bundle takes of the page, after compression and base64.
-pub struct Costs {
-    /// For each offset in the archive, its end included, the bytes of payload that it takes to get that far.
-    progress: Vec<u32>,
-    lengths: Lengths,
-}
-
-impl Costs {
-    pub fn measure(packed: &Packed) -> Self {
-        let own = "the payload was just packed";
-        let (body, progress) = match packed.method {
-            Method::None => (packed.payload.clone(), (0..=packed.payload.len() as u32).collect()),
-            _ => (zlib::decompress(&packed.payload).expect(own), zlib::progress(&packed.payload)),
-        };
-        let mut rest = body.as_slice();
-        let lengths = Lengths::read(&mut rest).expect(own);
-        Self { progress: progress[body.len() - rest.len()..].to_vec(), lengths }
-    }
-
-    /// Of a range of the module. Ranges that meet add up exactly.
-    pub fn module(&self, range: std::ops::Range<usize>) -> usize {
-        let in_base64 = |offset: usize| self.progress[offset] as usize * 4 / 3;
-        in_base64(range.end) - in_base64(range.start)
-    }
-
-    pub fn script(&self) -> usize {
-        self.module(self.lengths.module..self.lengths.module + self.lengths.script)
-    }
-
-    pub fn files<'a>(&self, bundle: &'a Bundle) -> Vec<(&'a crate::bundle::File, usize)> {
-        let mut end = self.lengths.module + self.lengths.script + self.lengths.index;
-        let cost = |file: &'a crate::bundle::File| {
-            end += file.bytes.len();
-            (file, self.module(end - file.bytes.len()..end))
-        };
-        format::in_order(&bundle.files).into_iter().map(cost).collect()
-    }
 }

@@ -23,6 +23,10 @@ pub fn compress(bytes: &[u8], effort: Effort) -> Vec<u8> {
     }
 }
 
+pub fn estimate(bytes: &[u8]) -> usize {
+    libdeflate(bytes, CompressionLvl::best()).len()
+}
+
 fn libdeflate(bytes: &[u8], level: CompressionLvl) -> Vec<u8> {
     let mut compressor = Compressor::new(level);
     let mut stream = vec![0; compressor.zlib_compress_bound(bytes.len())];

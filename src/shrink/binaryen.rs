@@ -1,9 +1,9 @@
 //! Runs wasm-opt: the linked one, or the user's.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{fmt, fs};
 
 use crate::error::{Doing, Error, Result};
 use crate::{cache, ui};
@@ -71,6 +71,16 @@ impl Binaryen {
     }
 }
 
+impl fmt::Display for Binaryen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            #[cfg(feature = "wasm-opt")]
+            Self::Linked => f.write_str("wasm-opt"),
+            Self::Program(program) => f.write_str(&ui::path(program)),
+        }
+    }
+}
+
 /// Runs the program, and returns what it printed.
 fn call(program: &Path, arguments: &[&OsStr]) -> Result<String> {
     let output = Command::new(program).args(arguments).stdin(Stdio::null()).output().doing("run", program)?;
@@ -84,12 +94,8 @@ fn call(program: &Path, arguments: &[&OsStr]) -> Result<String> {
 
 #[cfg(feature = "wasm-opt")]
 fn linked(arguments: &[&OsStr]) -> Result<()> {
-    use std::sync::{Mutex, PoisonError};
     use wasm_opt::integration;
 
-    // Binaryen has one pool of threads, which serves one caller at a time.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let mut command = integration::Command::new("wasm-opt");
     command.args(arguments);
     integration::run_from_command_args(command).map_err(|error| {

@@ -10,6 +10,7 @@ mod table;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Once;
 
 use crate::bundle::{Bundle, Effort, Glue};
 use crate::error::{Error, Result};
@@ -49,10 +50,14 @@ pub fn shrink(bundle: Bundle, glue: Glue, plan: &Plan) -> Result<Shrunk> {
 
 pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
     let binaryen = Binaryen::find(options.wasm_opt)?;
+    ui::step("Stripping", format_args!("{} with walrus", ui::bytes(bundle.module.len())));
     let settings = format!("{options:?} {}", binaryen.identity()?);
+    let announce = Once::new();
+    let announce = || announce.call_once(|| ui::step("Optimising", format_args!("with {binaryen}")));
     let value = cache::remember("shrink", &[&bundle.module, bundle.script.as_bytes(), settings.as_bytes()], || {
         let link = Link::read(&bundle.script, options.glue)?;
         let stripped = strip::strip(&bundle.module, &link)?;
+        announce();
         let optimised = optimise(&stripped.module, &binaryen, options)?;
         let symbols = stripped.symbols_of(&optimised).map_err(unreadable)?;
         let module = sections::without_custom(&optimised).map_err(unreadable)?;
@@ -64,11 +69,22 @@ pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
         let facts = serde_json::json!((stripped_bytes, symbols)).to_string();
         Ok(cache::join(&[&module, script.as_bytes(), facts.as_bytes()]))
     })?;
+    announce();
 
     let [module, script, facts] = cache::split(&value);
     let (stripped_bytes, symbols) = serde_json::from_slice(facts).expect("the facts were written above");
     let script = String::from_utf8_lossy(script).into_owned();
     Ok(Shrunk { bundle: Bundle { script, module: module.to_vec(), files: bundle.files }, stripped_bytes, symbols })
+}
+
+/// Shrinks the decoder that a `max` page carries, of which only `export` is used.
+pub fn decoder(module: &[u8], export: &str, wasm_opt: Option<&Path>) -> Result<Vec<u8>> {
+    let binaryen = Binaryen::find(wasm_opt)?;
+    cache::remember("shrink the decoder", &[module, binaryen.identity()?.as_bytes()], || {
+        let stripped = strip::only(module, export)?;
+        let flags = [&features::flags(&stripped)[..], &["-Oz", "--converge", "--low-memory-unused"]].concat();
+        sections::without_custom(&binaryen.run(&stripped, &flags)?).map_err(unreadable)
+    })
 }
 
 /// Runs each recipe, and keeps the module that packs smallest.

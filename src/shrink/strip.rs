@@ -33,16 +33,8 @@ const LABEL: &str = "fn_";
 const LABEL_DIGITS: usize = 7;
 
 pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
-    let mut config = ModuleConfig::new();
-    config.generate_producers_section(false).generate_dwarf(false);
-    // The compiler's order keeps related functions together, which packs better than walrus's order by size.
-    config.function_order(|_, functions| functions.sort_by_key(|function| function.id()));
-    let mut module = config.parse(&sections::with_only_names(module).map_err(unreadable)?).map_err(unreadable)?;
-
-    let unused = module.exports.iter().filter(|export| !link.needs_export(&export.name));
-    for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
-        module.exports.delete(export);
-    }
+    let mut module = parse(module)?;
+    keep_exports(&mut module, |name| link.needs_export(name));
     table::drop_unreachable(&mut module);
     table::lower_fill(&mut module);
     walrus::passes::gc::run(&mut module);
@@ -50,6 +42,28 @@ pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
     let renamed = rename(&mut module, link);
     let symbols = label(&mut module);
     Ok(Stripped { module: module.emit_wasm(), renamed, symbols })
+}
+
+/// The module with one export.
+pub fn only(module: &[u8], export: &str) -> Result<Vec<u8>> {
+    let mut module = parse(module)?;
+    keep_exports(&mut module, |name| name == export);
+    Ok(module.emit_wasm())
+}
+
+fn parse(module: &[u8]) -> Result<Module> {
+    let mut config = ModuleConfig::new();
+    config.generate_producers_section(false).generate_dwarf(false);
+    // The compiler's order keeps related functions together, which packs better than walrus's order by size.
+    config.function_order(|_, functions| functions.sort_by_key(|function| function.id()));
+    config.parse(&sections::with_only_names(module).map_err(unreadable)?).map_err(unreadable)
+}
+
+fn keep_exports(module: &mut Module, is_needed: impl Fn(&str) -> bool) {
+    let unused = module.exports.iter().filter(|export| !is_needed(&export.name));
+    for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
+        module.exports.delete(export);
+    }
 }
 
 fn rename(module: &mut Module, link: &Link) -> BTreeMap<String, String> {

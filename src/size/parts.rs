@@ -69,17 +69,17 @@ fn module(shrunk: &Shrunk, costs: &Costs) -> Vec<Part> {
                 let (krate, name) = symbol::describe(symbols.next().map_or("", String::as_str));
                 let function = crates.entry(krate).or_default().entry(name.clone()).or_insert(Part::leaf(name, 0, 0));
                 function.raw_bytes += range.len();
-                function.bytes += costs.module(range);
+                function.bytes += costs.of(range);
             }
             Payload::DataSection(section) => {
-                data = Part::leaf("data", costs.module(section.range()), section.range().len());
+                data = Part::leaf("data", costs.of(section.range()), section.range().len());
             }
             _ => {}
         }
     }
     let crates = crates.into_iter().map(|(name, functions)| Part::group(name, functions.into_values().collect()));
     let code = Part::group(CODE, crates.collect());
-    let rest = costs.module(0..module.len()) - code.bytes - data.bytes;
+    let rest = costs.of(0..module.len()) - code.bytes - data.bytes;
     let declarations = Part::leaf("declarations", rest, module.len() - code.raw_bytes - data.raw_bytes);
     vec![code, data, declarations]
 }

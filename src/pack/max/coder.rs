@@ -1,0 +1,65 @@
+//! Turns the model's predictions into a stream and back, by asymmetric numeral systems.
+
+use std::ops::Range;
+
+use super::model::{CERTAIN, LEAST_STATE, Model, Reader};
+
+/// Codes `bytes`, of which the range `code` is wasm function bodies, with a model that has learned from `lesson`.
+pub fn encode(lesson: &[u8], bytes: &[u8], code: Range<usize>) -> Vec<u8> {
+    let mut model = taught(lesson);
+    let mut chances = Vec::with_capacity(bytes.len() * 8);
+    for (at, &byte) in bytes.iter().enumerate() {
+        show(&mut model, code.contains(&at), byte, |chance| chances.push(chance as u16));
+    }
+
+    // The reader takes the steps back in the opposite order, so the last bit goes in first.
+    let (mut state, mut stream) = (LEAST_STATE, Vec::new());
+    for (at, &chance) in chances.iter().enumerate().rev() {
+        let (chance, certain) = (u32::from(chance), CERTAIN as u32);
+        let (start, width) = if bytes[at / 8] << (at % 8) >= 0x80 { (0, chance) } else { (chance, certain - chance) };
+        while state / certain >= width {
+            stream.push(state as u8);
+            state >>= 8;
+        }
+        state = state / width * certain + start + state % width;
+    }
+    stream.extend(state.to_le_bytes());
+    stream.reverse();
+    stream
+}
+
+/// Undoes [`encode`]. Any stream gives `length` bytes. After each, `each_byte` is told how much has been read.
+pub fn decode(
+    lesson: &[u8],
+    stream: &[u8],
+    length: usize,
+    code: Range<usize>,
+    mut each_byte: impl FnMut(usize),
+) -> Vec<u8> {
+    let (mut model, mut reader, mut unread) = (taught(lesson), Reader::default(), stream.iter());
+    let next = |at| {
+        // Past the end, zeros would never fill the reader.
+        let bit = |chance| reader.bit(chance, || unread.next().map_or(1, |&byte| byte.into()));
+        let byte = model.byte(code.contains(&at), bit);
+        each_byte(stream.len() - unread.len());
+        byte
+    };
+    (0..length).map(next).collect()
+}
+
+fn taught(lesson: &[u8]) -> Box<Model> {
+    // SAFETY: a model is made of integers, and begins as all zeros. It is too large to be built on the stack.
+    let mut model = unsafe { Box::<Model>::new_zeroed().assume_init() };
+    lesson.iter().for_each(|&byte| show(&mut model, true, byte, |_| ()));
+    model
+}
+
+/// Takes a known byte through the model, and passes on the chance that it gave each bit of being 1.
+fn show(model: &mut Model, is_code: bool, byte: u8, mut predicted: impl FnMut(i32)) {
+    let mut bits = u32::from(byte);
+    model.byte(is_code, |chance| {
+        predicted(chance);
+        bits <<= 1;
+        bits & 0x100 != 0
+    });
+}

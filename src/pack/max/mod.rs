@@ -1,0 +1,104 @@
+//! The `max` method: an archive coded by a context-mixing model, behind the decoder for it.
+//!
+//! Its part of the body is five LEB128 numbers (the lengths of the decoder and of the coded stream, how many of the
+//! archive's bytes that stream holds, and where among them the wasm code starts and ends), then the decoder, the coded
+//! stream, and the rest of the archive as it is. The model first learns from the decoder's own code, which costs nothing.
+
+mod coder;
+pub mod compile;
+mod lanes;
+mod model;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use wasmparser::{Parser, Payload};
+
+use super::format::{self, Archive, Damage};
+use crate::cache;
+
+/// Decoding this much takes a browser some eight seconds. What lies beyond is left to deflate.
+const MOST_MODELLED: usize = 4_000_000;
+
+/// Where the loader finds things.
+#[derive(Default)]
+pub struct Layout {
+    // In the body.
+    pub decoder: Range<usize>,
+    pub lesson: Range<usize>,
+    pub coded: Range<usize>,
+    // In the archive.
+    pub modelled: usize,
+    pub code: Range<usize>,
+}
+
+/// Adds the archive to a body that holds its lengths.
+pub fn write(body: &mut Vec<u8>, archive: &Archive, decoder: &[u8]) {
+    let modelled = &archive.bytes[..archive.compressible.min(MOST_MODELLED)];
+    let code = code_in(&archive.bytes[..archive.lengths.module]);
+    let coded = coder::encode(&decoder[code_in(decoder)], modelled, code.clone());
+    format::write_numbers(body, &[decoder.len(), coded.len(), modelled.len(), code.start, code.end]);
+    body.extend([decoder, &coded, &archive.bytes[modelled.len()..]].into_iter().flatten());
+}
+
+/// The bytes that `module` would be coded in.
+pub fn estimate(module: &[u8]) -> usize {
+    coder::encode(&[], module, code_in(module)).len()
+}
+
+impl Layout {
+    /// Reads the numbers that begin at `start` in the body.
+    pub fn read(body: &[u8], start: usize) -> Result<Self, Damage> {
+        let mut rest = &body[start..];
+        let [decoder_length, coded_length, modelled, code_start, code_end] = format::read_numbers(&mut rest)?;
+        if modelled > MOST_MODELLED {
+            return Err("it claims more than the packer ever codes");
+        }
+        let start = body.len() - rest.len();
+        let lesson = code_in(format::take(&mut rest, decoder_length)?);
+        format::take(&mut rest, coded_length)?;
+        let decoder = start..start + decoder_length;
+        let (lesson, coded) = (start + lesson.start..start + lesson.end, decoder.end..decoder.end + coded_length);
+        if lesson.len() > MOST_MODELLED {
+            return Err("its decoder is too long");
+        }
+        Ok(Self { decoder, lesson, coded, modelled, code: code_start..code_end })
+    }
+
+    /// The archive's bytes.
+    pub fn decode(&self, body: &[u8]) -> Vec<u8> {
+        // A build reads its own payload back more than once, and so does every rebuild.
+        let decoded = cache::remember("decode", &[&body[..self.coded.end]], || Ok(self.run(body, |_| ())));
+        [&decoded.expect("decoding cannot fail"), &body[self.coded.end..]].concat()
+    }
+
+    /// For each offset in the archive, its end included, how much of the body it takes to get that far.
+    pub fn progress(&self, body: &[u8]) -> Vec<usize> {
+        let mut progress = vec![self.coded.start];
+        self.run(body, |read| progress.push(self.coded.start + read));
+        progress.extend(self.coded.end + 1..=body.len());
+        progress
+    }
+
+    fn run(&self, body: &[u8], each_byte: impl FnMut(usize)) -> Vec<u8> {
+        coder::decode(
+            &body[self.lesson.clone()],
+            &body[self.coded.clone()],
+            self.modelled,
+            self.code.clone(),
+            each_byte,
+        )
+    }
+}
+
+/// Where a module's function bodies are. Anything else has none.
+fn code_in(module: &[u8]) -> Range<usize> {
+    let bodies = |payload| match payload {
+        Payload::CodeSectionStart { range, size, .. } if range.end <= module.len() => {
+            Some(range.end - size as usize..range.end)
+        }
+        _ => None,
+    };
+    Parser::new(0).parse_all(module).map_while(Result::ok).find_map(bodies).unwrap_or_default()
+}
