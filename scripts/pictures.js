@@ -33,6 +33,7 @@ const PICTURES = {
       await hold(game, ["Comma"], 70);
       await hold(game, ["KeyD"], 8);
       await hold(game, ["KeyJ"], 70);
+      await hold(game, ["KeyA"], 5);
       await hold(game, ["KeyK"], 32);
     },
   },

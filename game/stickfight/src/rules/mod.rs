@@ -3,6 +3,7 @@
 //! Time is in frames at 60 Hz. Lengths are in world units, where a fighter stands about 100 tall; the ground is at
 //! y = 0 and y grows downwards.
 
+mod animation;
 pub mod bout;
 pub mod collision;
 pub mod cpu;

@@ -163,7 +163,7 @@ impl Skeleton {
             // A walk takes long, slow steps that land ahead of the body, one foot at a time. Anything else shuffles,
             // and hops if it must.
             let walking = front - back < 16.0;
-            let (pace, lead) = if walking { (0.1, 5.0) } else { (0.25, 1.0) };
+            let (pace, lead, lift) = if walking { (0.1, 5.0, 7.0) } else { (0.25, 1.0, 3.0) };
             let error = (foot.x - place.x).abs();
             let strained = (foot.x - self.hips.x).abs() > FOOT_REACH * self.scale || (!walking && error > HOP_SLACK);
             let misplaced = error > FOOT_SLACK && self.stride[1 - leg] == 0.0;
@@ -173,7 +173,7 @@ impl Skeleton {
             if stride > 0.0 {
                 foot.x += speed + (place.x + speed * lead - foot.x - speed) * min(pace / stride, 1.0);
                 stride = max(stride - pace - 0.001, 0.0);
-                foot.y = -7.0 * sin(stride * PI);
+                foot.y = -lift * sin(stride * PI);
                 came_down = stride == 0.0;
             }
         }

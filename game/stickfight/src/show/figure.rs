@@ -60,9 +60,6 @@ impl Figure {
         let up = (body.neck - body.hips).unit();
         let forward = up.perp() * body.facing;
         kit.shadow(vec2(body.hips.x, 1.0), max(28.0 * scale + fighter.at.y * 0.12, 8.0));
-        if self.cutting() {
-            self.draw_trail(kit, if felt { Color::STITCH } else { color });
-        }
         if hat == Art::Headband && fighter.action != Action::Down {
             let knot = body.head - vec2(11.0 * body.facing, 5.0);
             for droop in [0.0, 8.0] {
@@ -133,8 +130,11 @@ impl Figure {
         }
     }
 
-    /// A crescent between the path of the tip and a path that closes on it from the middle of the blade.
-    fn draw_trail(&self, kit: &mut Kit, color: Color) {
+    /// Draws a swing as a crescent, between the tip's path and one that closes on it from the middle of the blade.
+    pub fn draw_trail(&self, kit: &mut Kit, color: Color) {
+        if !self.cutting() {
+            return;
+        }
         let mut outline = [Vec2::ZERO; 2 * TRAIL];
         for (age, blade) in self.trail.iter().enumerate() {
             // A curve cuts inside the points that it leans towards, so the older ones are pushed out.
@@ -143,7 +143,8 @@ impl Figure {
             outline[2 * TRAIL - 1 - age] = blade.hilt.lerp(blade.tip, 0.3 + 0.2 * age as f32);
         }
         let felt = kit.material() == Material::Felt;
-        kit.curve(&outline, 6).wash(color.alpha(if felt { 0.55 } else { 0.16 }));
+        let (color, tint) = if felt { (Color::STITCH, 0.55) } else { (color, 0.16) };
+        kit.curve(&outline, 6).wash(color.alpha(tint));
         kit.curve(&outline[..TRAIL], 7).stroke(0.9, color);
     }
 }

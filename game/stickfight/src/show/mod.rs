@@ -198,6 +198,7 @@ impl Show {
         }
         for (actor, color) in self.actors.iter().zip(SIDES) {
             actor.splatter.draw(kit, color);
+            actor.shown.draw_trail(kit, color);
         }
         // Whoever is attacking is drawn in front, so that the blade is never hidden.
         let front = usize::from(self.actors[1].shown.fighter.action == Action::Attack);
