@@ -91,8 +91,18 @@ fn a_report_still_has_every_field_of_version_1() {
     sandbox.write("page.html", format!("{:x<1000}", format!("{HEAD}<img src=a.png>")));
     run(&sandbox, "--budget 999 --allow-host localhost --report report.json").exits(3);
     let (old, new) = (serde_json::from_str::<Value>(VERSION_1).unwrap(), read_report(&sandbox));
-    for (name, value) in old.as_object().unwrap().iter().filter(|(name, _)| *name != "tool") {
-        assert_eq!(new.get(name), Some(value), "{name}");
+    assert_keeps(&old, &new, "report");
+}
+
+/// Fields may be added, and words for people may change.
+fn assert_keeps(old: &Value, new: &Value, name: &str) {
+    match old {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, old)| assert_keeps(old, new.get(name).expect(name), name))
+        }
+        Value::Array(items) => items.iter().enumerate().for_each(|(index, old)| assert_keeps(old, &new[index], name)),
+        Value::String(_) if ["tool", "message", "help", "remedy"].contains(&name) => assert!(new.is_string(), "{name}"),
+        _ => assert_eq!(old, new, "{name}"),
     }
 }
 

@@ -9,6 +9,8 @@ use anyhow::Result;
 use super::tab::{HEIGHT, Key, PATIENCE, Tab, WIDTH};
 
 pub const PLAY_TIME: Duration = Duration::from_secs(12);
+/// A slow page or machine gets longer, so that every move is still made once.
+const LONGEST_PLAY: Duration = Duration::from_secs(30);
 /// Long enough for a game that reads its input once a frame.
 const HOLD: Duration = Duration::from_millis(60);
 const LOOK_EVERY: Duration = Duration::from_secs(2);
@@ -70,7 +72,10 @@ pub fn play(tab: &Tab, url: &str, loaded: &Receiver<()>, seen: &mut Seen) -> Res
     loaded.recv_timeout(PATIENCE)?;
     let started = Instant::now();
     let mut looked = started;
-    for next in MOVES.iter().cycle().take_while(|_| started.elapsed() < PLAY_TIME) {
+    for (made, next) in MOVES.iter().cycle().enumerate() {
+        if started.elapsed() > if made < MOVES.len() { LONGEST_PLAY } else { PLAY_TIME } {
+            break;
+        }
         for is_down in [true, false] {
             sleep(HOLD);
             match *next {
