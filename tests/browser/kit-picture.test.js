@@ -94,6 +94,13 @@ test("the canvas has a pixel for each of the screen's, and no canvas is too larg
   }
 });
 
+test("the canvas follows the page to a sharper screen", async (t) => {
+  const game = await open(t, sampler("notebook"), SMALL);
+  await game.page.evaluate(() => (window.devicePixelRatio = 2));
+  await game.frames(1);
+  assert.equal((await game.pixels()).width, 1120);
+});
+
 test("the kept layers are drawn again after the browser has lost them", async (t) => {
   const game = await open(t, sampler("felt"), { ...SMALL, init: spyOnCanvas });
   for (let loss = 0; loss < 2; loss++) {

@@ -18,7 +18,7 @@ const CLOUD: &[Piece] = &[
 const SUN: &[Piece] =
     &[(Ring, Yellow, [0, 0, 33, 33, 0, 0]), (Ball, Yellow, [0, 0, 26, 26, 0, 0]), (Ring, Thread, [0, 0, 20, 20, 0, 0])];
 
-/// The game's name in joined-up yarn, which takes a tenth of the room that the kit's alphabet would.
+/// The game's name in cord. One word is not worth linking the kit's alphabet for.
 #[rustfmt::skip]
 const TITLE: &[Piece] = &[
     (Cord, Red, [-62, 14, -64, -22, -46, -16]), (Cord, Red, [-70, 0, -60, -3, -51, -2]),

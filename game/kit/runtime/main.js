@@ -26,6 +26,7 @@ let viewWidth = 0;
 let viewHeight = 0;
 /** Canvas pixels to a view pixel. */
 let viewRatio = 0;
+let screenRatio = 0;
 let lastFrameTime = 0;
 
 /**
@@ -53,14 +54,13 @@ const resize = () => {
   const height = innerHeight || 1;
   // A sliver of a window would otherwise become a view of enormous length.
   const shorter = Math.max(Math.min(width, height), (width + height) / 9);
-  const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
+  screenRatio = devicePixelRatio;
+  const density = Math.min(screenRatio, Math.sqrt(MOST_PIXELS / width / height));
   viewScale = shorter / Math.min(Math.max(shorter, SMALLEST_VIEW), LARGEST_VIEW);
   viewWidth = width / viewScale;
   viewHeight = height / viewScale;
   viewRatio = density * viewScale;
   makeLayer(Math.round(width * density), Math.round(height * density), canvas);
-  // Moving to another screen changes the ratio without a resize.
-  matchMedia(`(resolution:${devicePixelRatio}x)`).onchange = resize;
 };
 
 /** @type {Record<string, (...numbers: number[]) => unknown>} */
@@ -121,6 +121,8 @@ const fail = (error) => {
 /** @param {number} time */
 const runFrame = (time) => {
   try {
+    // Moving to another screen changes the ratio without a resize.
+    if (screenRatio !== devicePixelRatio) resize();
     if (gamepadSeen) pollGamepads();
     game.kit_frame(time - (lastFrameTime || time), viewWidth, viewHeight, viewRatio, takeFlags());
   } catch (error) {

@@ -92,6 +92,7 @@ impl Kit {
     }
 
     /// The view pixel where a point would be drawn.
+    #[inline(always)]
     pub fn to_view(&self, point: Vec2) -> Vec2 {
         self.stage.placing.origin + self.stage.scaled(point)
     }

@@ -33,6 +33,7 @@
 //! The crate that holds the game starts with `#![cfg_attr(target_arch = "wasm32", no_std)]`.
 #![cfg_attr(target_arch = "wasm32", no_std)]
 #![warn(missing_docs)]
+// The few `inline` attributes in this crate each made the packed module smaller.
 
 mod alphabet;
 mod canvas;

@@ -98,6 +98,7 @@ impl Vec2 {
     pub const ZERO: Self = vec2(0.0, 0.0);
 
     /// The unit vector at an angle in radians: 0 points right, and a quarter turn points down.
+    #[inline(always)]
     pub fn from_angle(angle: f32) -> Self {
         vec2(cos(angle), sin(angle))
     }
@@ -118,6 +119,7 @@ impl Vec2 {
     }
 
     /// The same direction with a length of 1. Zero stays zero.
+    #[inline(always)]
     pub fn unit(self) -> Self {
         self * (1.0 / max(self.length(), 1e-9))
     }

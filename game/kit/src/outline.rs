@@ -41,6 +41,7 @@ impl Outline {
         points: [Point { at: Vec2::ZERO, joined: false }; CAPACITY],
     };
 
+    #[inline(never)]
     pub fn clear(&mut self, seed: u32) {
         (self.length, self.seed, self.round) = (0, seed, false);
         (self.low, self.high) = (vec2(f32::MAX, f32::MAX), vec2(f32::MIN, f32::MIN));

@@ -69,8 +69,8 @@ impl Kit {
     pub(crate) fn pen_stroke(&mut self, width: f32, color: Color, extent: f32) {
         let seed = phase_of(self.outline.seed);
         let tremor = clamp(extent / 60.0, 0.15, 1.0);
-        let passes = clamp(width / NIB_PIXELS + 0.8, 2.0, 4.0) as u32;
-        let nib = max(min(width, NIB_PIXELS), width * 0.27);
+        let passes = clamp(width / NIB_PIXELS + 1.3, 2.0, 4.0) as u32;
+        let nib = max(min(width, NIB_PIXELS), width * 0.3);
         for pass in 0..passes {
             let (t, seed) = (pass as f32 / (passes - 1) as f32, seed + pass as f32 * 0.31);
             self.trace_by_hand(seed, tremor, (t - 0.5) * (width - nib) * 0.62);
