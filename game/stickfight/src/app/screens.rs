@@ -1,16 +1,13 @@
 //! What each screen says, to the eye and to a screen reader.
 
-use stickfight_kit::math::{sin, vec2};
+use stickfight_kit::math::vec2;
 use stickfight_kit::{Align, Color, Kit, Text};
 
 use super::lesson::{DUMMIES, STAGING, TASKS};
 use super::menu::{Item, LABELS};
 use super::{Mode, Screen, StickFight, controls};
 use crate::rules::duel::Phase;
-use crate::rules::ladder::PAGES;
-use crate::show::art::Art;
-use crate::show::cast::{self, setting};
-use crate::show::hud;
+use crate::show::{cast, hud};
 use crate::words::cell;
 
 /// The pause screen's table: a move, then its key for each player and its button on a gamepad.
@@ -44,11 +41,6 @@ impl StickFight {
         label
     }
 
-    /// Whether the boss has just fallen.
-    fn finished(&self) -> bool {
-        self.screen == Screen::Result && self.won() && self.bout.page == PAGES - 1
-    }
-
     /// Writes the heading that the screen has now, and the line under it.
     fn caption(&self, kit: &Kit, heading: &mut Text, line: &mut Text) {
         let (duel, page) = (&self.bout.duel, self.bout.page);
@@ -62,7 +54,7 @@ impl StickFight {
             (Screen::Result, _) => {
                 match duel.leader() {
                     None => heading.push("A draw"),
-                    Some(0) if self.finished() => heading.push("Top of the class!"),
+                    Some(0) if self.bout.ends_ladder() => heading.push("Top of the class!"),
                     Some(0) if self.versus() => heading.push("Player 1 wins"),
                     Some(0) => heading.push("You beat ").push(rival),
                     Some(_) => heading.push(rival).push(" wins"),
@@ -120,25 +112,32 @@ impl StickFight {
         let (mut heading, mut line) = (Text::new(""), Text::new(""));
         self.caption(kit, &mut heading, &mut line);
         let (playing, practice) = (self.screen == Screen::Duel, self.bout.duel.practice);
-        let crowded = practice || matches!(self.screen, Screen::Title | Screen::Result);
+        let room = match self.screen {
+            Screen::Result => 0.75,
+            screen if practice || screen == Screen::Title => 0.85,
+            _ => 1.0,
+        };
         let (wins, touch) = (self.bout.duel.wins, kit.is_touch_device());
-        // The scoreboard goes in the still layer, whose key must hold all that it depends on.
-        let key = if playing { (wins[0] * 4 + wins[1]) * 16 + self.mode as u32 * 2 + u32::from(touch) } else { 0 };
-        self.show.draw_page(kit, self.bout.page, key, |kit| {
+        // An upright screen has sky to spare, so its words come down towards the fighters.
+        let drop = (hud::corner(kit).y - 400.0) * 0.22;
+        // The still layer's key must hold all that its fixtures depend on.
+        let key = (wins[0] * 4 + wins[1]) * 64 + self.mode as u32 * 8 + self.screen as u32 * 2 + u32::from(touch);
+        self.show.draw_page(kit, self.bout.page, if self.screen == Screen::Title { 0 } else { key }, |kit| {
             if playing {
                 hud::draw_scoreboard(kit, &self.bout);
                 controls::draw_pause(kit);
                 footnote(kit, cell(FOOTNOTES, usize::from(touch), self.mode as usize));
+            } else if self.screen == Screen::Result && !self.versus() {
+                let beaten = usize::from(self.progress.cleared).max(self.bout.page + usize::from(self.won()));
+                hud::draw_ladder(kit, 118.0 + drop, beaten);
             }
         });
         hud::use_sheet(kit);
         if playing {
             self.show.draw_losses(kit, &self.bout.duel);
         }
-        self.show.draw_action(kit, self.bout.page, if crowded { 0.85 } else { 1.0 }, self.mode == Mode::Training);
+        self.show.draw_action(kit, self.bout.page, room, self.mode == Mode::Training);
         hud::use_sheet(kit);
-        // An upright screen has sky to spare, so its words come down towards the fighters.
-        let drop = (hud::corner(kit).y - 400.0) * 0.22;
         let (y, size) = match self.screen {
             Screen::Title => (62.0, 44.0),
             Screen::Duel if practice => (92.0, 15.0),
@@ -157,14 +156,6 @@ impl StickFight {
         }
         if self.screen == Screen::Paused && !touch {
             draw_controls(kit, 190.0 + drop);
-        }
-        if self.finished() {
-            // The whole notebook turns out to cheer.
-            for page in 0..PAGES {
-                let bob = if kit.reduced_motion() { 0.0 } else { sin((kit.steps() / 5) as f32 + page as f32 * 2.0) };
-                let at = vec2((page as f32 - 4.5) * 38.0, 122.0 + drop + bob * 3.0);
-                hud::portrait(kit, at, 0.9_f32.copysign(-at.x), Color::RIVAL, Art::Glad, setting(page).hat);
-            }
         }
     }
 

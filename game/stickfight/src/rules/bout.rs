@@ -2,7 +2,7 @@
 
 use super::Buttons;
 use super::cpu::Cpu;
-use super::duel::Duel;
+use super::duel::{Duel, Phase};
 use super::ladder::{HERO, LADDER, PAGES};
 
 /// The page that stands for a match between two people.
@@ -27,6 +27,11 @@ impl Bout {
         self.page = page;
         self.cpu.start(seed);
         self.duel.start(HERO, LADDER.get(page).map_or(HERO, |opponent| opponent.build));
+    }
+
+    /// Whether it is over, and was a win on the last page.
+    pub fn ends_ladder(&self) -> bool {
+        self.duel.phase == Phase::Over && self.duel.leader() == Some(0) && self.page == PAGES - 1
     }
 
     /// Plays one frame. On a page of the ladder the computer presses the second fighter's buttons.

@@ -9,6 +9,8 @@ use crate::words::cell;
 pub enum Weather {
     /// Sun, and leaves on the wind.
     Fair,
+    /// Sun and confetti, once the boss has fallen.
+    Festive,
     /// The moon.
     Night,
     /// Rain.

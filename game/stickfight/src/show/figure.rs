@@ -24,7 +24,7 @@ pub struct Figure {
     pub fighter: Fighter,
     /// Where the blade has been in this swing, newest first.
     trail: [Blade; TRAIL],
-    /// The loose end of a headband, which lags behind the head.
+    /// From the head to the loose end of a headband, which streams behind it.
     ribbon: Vec2,
 }
 
@@ -44,7 +44,7 @@ impl Figure {
             }
         }
         let flutter = vec2(-34.0 * body.facing, 6.0 + 7.0 * sin(fighter.frame as f32 * 0.17));
-        self.ribbon = body.head + (self.ribbon.lerp(body.head + flutter, 0.25) - body.head).unit() * 32.0;
+        self.ribbon = self.ribbon.lerp(flutter - fighter.velocity * 4.0, 0.25).unit() * 32.0;
     }
 
     fn cutting(&self) -> bool {
@@ -61,9 +61,9 @@ impl Figure {
         let forward = up.perp() * body.facing;
         kit.shadow(vec2(body.hips.x, 1.0), max(28.0 * scale + fighter.at.y * 0.12, 8.0));
         if hat == Art::Headband && fighter.action != Action::Down {
-            let knot = body.head - vec2(11.0 * body.facing, 5.0);
+            let (knot, end) = (body.head - vec2(11.0 * body.facing, 5.0), body.head + *ribbon);
             for droop in [0.0, 8.0] {
-                let tail = [knot, knot.lerp(*ribbon, 0.5) - up * (5.0 - droop), *ribbon - up * droop];
+                let tail = [knot, knot.lerp(end, 0.5) - up * (5.0 - droop), end - up * droop];
                 kit.curve(&tail, 5).stroke(if felt { 3.0 } else { 1.6 }, Color::ACCENT);
             }
         }

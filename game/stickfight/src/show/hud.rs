@@ -12,6 +12,7 @@ use crate::LEAF;
 use crate::rules::bout::{Bout, VERSUS};
 use crate::rules::duel::{Duel, Phase, ROUND_FRAMES, ROUNDS_TO_WIN};
 use crate::rules::fighter::FULL_STAMINA;
+use crate::rules::ladder::PAGES;
 
 const SHORT_SIDE: f32 = 400.0;
 /// The top edges of the gauges.
@@ -69,9 +70,20 @@ pub fn banner(kit: &mut Kit, heading: &str, line: &str, y: f32, size: f32, color
     label(kit, line, vec2(0.0, y + size * 0.5 + 4.0), 11.0, width, Color::INK);
 }
 
-/// A face with a hat, looking right, or left if `scale` is negative.
-pub fn portrait(kit: &mut Kit, at: Vec2, scale: f32, color: Color, face: Art, hat: Art) {
-    draw_head(kit, &Frame::upright(at, scale, color, 1.0), face, hat);
+/// Draws the ladder's opponents in a row: those beaten, the next, and a question for each of the rest.
+pub fn draw_ladder(kit: &mut Kit, y: f32, beaten: usize) {
+    patch(kit, vec2(0.0, y - 4.0), vec2(392.0, 52.0), Color::INK.alpha(0.3));
+    for page in 0..PAGES {
+        let at = vec2((page as f32 - 4.5) * 38.0, y);
+        if page > beaten {
+            label(kit, "?", at, 16.0, 20.0, Color::INK);
+        } else {
+            // In the end they all turn out to cheer.
+            let face =
+                [Art::Out, Art::Fierce, Art::Glad][usize::from(page == beaten) + 2 * usize::from(beaten == PAGES)];
+            draw_head(kit, &Frame::upright(at, -0.9, Color::RIVAL, 1.0), face, hat(page, 1));
+        }
+    }
 }
 
 /// Where a side's gauges have their outer end, and how far they run from there towards the middle.
@@ -105,7 +117,8 @@ pub fn draw_scoreboard(kit: &mut Kit, bout: &Bout) {
                 kit.speck(pip, pip, 8.0, color);
             }
         }
-        portrait(kit, vec2(x + 24.0 * way, 38.0), -0.95 * way, color, Art::Calm, hat(bout.page, side));
+        let portrait = Frame::upright(vec2(x + 24.0 * way, 38.0), -0.95 * way, color, 1.0);
+        draw_head(kit, &portrait, Art::Calm, hat(bout.page, side));
     }
 }
 

@@ -69,6 +69,7 @@ pub struct Show {
     pan: f32,
     span: Vec2,
     shake: f32,
+    weather: Weather,
     bolt: Flare,
     rng: Rng,
     /// Frames since the match began.
@@ -96,7 +97,16 @@ impl Show {
             cry_row: 0,
             ebbing: 0.0,
         };
-        Self { actors: [ACTOR; 2], pan: 0.0, span: Vec2::ZERO, shake: 0.0, bolt: FLARE, rng: Rng::new(0), time: 0 }
+        Self {
+            actors: [ACTOR; 2],
+            pan: 0.0,
+            span: Vec2::ZERO,
+            shake: 0.0,
+            weather: Weather::Fair,
+            bolt: FLARE,
+            rng: Rng::new(0),
+            time: 0,
+        }
     };
 
     /// Takes in a frame of the match. One that is not `live`, as behind the title, is silent and never flashes.
@@ -148,9 +158,10 @@ impl Show {
             }
         }
 
+        self.weather = if bout.ends_ladder() { Weather::Festive } else { setting(bout.page).weather };
         self.bolt.left -= 1;
         let enraged = duel.fighters[1].events.has(Event::Enraged);
-        if setting(bout.page).weather == Weather::Storm && live && (enraged || self.time % 400 == 150) {
+        if self.weather == Weather::Storm && live && (enraged || self.time % 400 == 150) {
             self.bolt = Flare { at: vec2(self.pan + self.rng.range(-150.0, 150.0), -70.0), left: BOLT_FRAMES };
             kit.lightning();
             Cue::Thunder.play(kit);
@@ -171,11 +182,11 @@ impl Show {
     }
 
     /// Draws the page and all that stays still on it: the horizon, then whatever `fixtures` adds. Both are drawn again
-    /// only when the page or `key` changes.
+    /// only when the page, the weather or `key` changes.
     pub fn draw_page(&self, kit: &mut Kit, page: usize, key: u32, fixtures: impl FnOnce(&mut Kit)) {
         kit.backdrop(vec2(self.pan * 1.5, 0.0));
-        kit.still(key * 16 + page as u32, |kit| {
-            scenery::draw_horizon(kit, page, ground_line(kit));
+        kit.still((key * 16 + page as u32) * 8 + self.weather as u32, |kit| {
+            scenery::draw_horizon(kit, page, self.weather, ground_line(kit));
             hud::use_sheet(kit);
             fixtures(kit);
         });
@@ -211,7 +222,7 @@ impl Show {
                 actor.draw_shapes(kit);
             }
         }
-        scenery::draw_weather(kit, page, ground, pan, time);
+        scenery::draw_weather(kit, self.weather, ground, pan, time);
     }
 }
 

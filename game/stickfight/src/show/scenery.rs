@@ -15,24 +15,24 @@ const FAR: f32 = 0.3;
 const NEAR: f32 = 0.45;
 
 /// Draws the sky and the horizon, above a ground line at `ground` in the view. They do not move.
-pub fn draw_horizon(kit: &mut Kit, page: usize, ground: f32) {
-    let (view, setting, mut rng) = (kit.view(), setting(page), Rng::new(page as u32));
+pub fn draw_horizon(kit: &mut Kit, page: usize, weather: Weather, ground: f32) {
+    let (view, mut rng) = (kit.view(), Rng::new(page as u32));
     let felt = kit.material() == Material::Felt;
     let zoom = min(view.x / 480.0, ground / 300.0);
     let (half, top) = (view.x * 0.5 / zoom, -ground / zoom);
-    let gloom = [0.0, 0.55, 0.3, 0.5][setting.weather as usize];
+    let gloom = [0.0, 0.0, 0.55, 0.3, 0.5][weather as usize];
     if felt {
         // It is a little clear, so that lightning shows through from the backdrop.
         let sky = kit.mix(SKY, kit.mix(Color::PLAYER, Color::BLACK, 0.6), gloom);
         kit.rect(Vec2::ZERO, view, 0).wash(sky.alpha(0.85));
     }
     kit.place(vec2(view.x * 0.5, ground), zoom);
-    let light = if setting.weather == Weather::Fair { Art::Sun } else { Art::Moon };
-    if setting.weather < Weather::Rain {
+    let light = if weather < Weather::Night { Art::Sun } else { Art::Moon };
+    if weather < Weather::Rain {
         Frame::upright(vec2(half * 0.72, top * 0.66), 1.0, Color::INK, NEAR).draw(kit, light);
     }
     let vapour = if felt { kit.mix(Color::STITCH, Color::SHADE, gloom * 0.7) } else { Color::INK };
-    for cloud in 0..3 + setting.weather as u32 / 2 * 3 {
+    for cloud in 0..if weather < Weather::Rain { 3 } else { 6 } {
         let at = vec2(half * (fract(cloud as f32 * 0.31 + 0.06) * 2.0 - 1.0), top * rng.range(0.6, 0.76));
         Frame::upright(at, rng.range(0.6, 1.0), vapour, FAR).draw(kit, Art::Cloud);
     }
@@ -53,7 +53,7 @@ pub fn draw_horizon(kit: &mut Kit, page: usize, ground: f32) {
         if layer == 0 {
             for (across, scale) in [(-0.62, 1.2), (0.6, -0.85)] {
                 let at = vec2(half * across, if felt { -44.0 } else { 0.0 });
-                Frame::upright(at, scale, Color::INK, FAR).draw(kit, setting.landmark);
+                Frame::upright(at, scale, Color::INK, FAR).draw(kit, setting(page).landmark);
             }
         }
     }
@@ -94,26 +94,22 @@ pub fn draw_ground(kit: &mut Kit, page: usize) {
     }
 }
 
-/// Draws rain, or leaves and scraps on the wind, over the view. Each follows from the time alone.
-pub fn draw_weather(kit: &mut Kit, page: usize, ground: f32, pan: f32, time: f32) {
+/// Draws rain, confetti, or leaves on the wind, over the view. Each follows from the time alone.
+pub fn draw_weather(kit: &mut Kit, weather: Weather, ground: f32, pan: f32, time: f32) {
+    const LEAVES: u32 = 9;
+    const CONFETTI: [Color; 4] = [LEAF, Color::ACCENT, Color::PLAYER, Color::RIVAL];
     let (view, mut rng) = (kit.view(), Rng::new(1));
     let felt = kit.material() == Material::Felt;
-    let raining = setting(page).weather >= Weather::Rain;
     kit.screen();
-    for index in 0..if raining { 70 } else { 9 } {
+    for index in 0..if matches!(weather, Weather::Fair | Weather::Night) { LEAVES } else { 70 } {
         let (x, y, pace) = (rng.unit() - pan / view.x, rng.unit(), rng.range(0.7, 1.3) * time);
         let sway = sin(pace * 0.05 + x * 9.0);
-        // Even in the rain, the first few are debris.
-        let (drift, fall, mark, width, color) = if index < 9 {
-            (0.0022, 0.0011, Vec2::from_angle(sway * 2.0) * 7.0, if felt { 6.0 } else { 2.4 }, LEAF.alpha(0.7))
+        let (drift, fall, mark, width, color) = if index < LEAVES || weather == Weather::Festive {
+            let color = CONFETTI[(index / LEAVES % 4) as usize].alpha(0.7);
+            (0.0022, 0.0016, Vec2::from_angle(sway * 2.0) * 7.0, if felt { 6.0 } else { 2.4 }, color)
         } else {
-            (
-                0.003,
-                0.024,
-                vec2(-4.0, 18.0),
-                0.9,
-                if felt { Color::STITCH.alpha(0.6) } else { Color::PLAYER.alpha(0.4) },
-            )
+            let color = if felt { Color::STITCH.alpha(0.7) } else { Color::PLAYER.alpha(0.5) };
+            (0.003, 0.024, vec2(-4.0, 18.0), 0.9, color)
         };
         let at = vec2(fract(x - pace * drift) * view.x, fract(y + pace * fall) * ground - 12.0 + sway * 6.0);
         kit.speck(at, at + mark, width, color);
