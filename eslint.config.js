@@ -16,4 +16,9 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
+  {
+    // These are ES modules, which the tool links.
+    files: ["templates/glue/**"],
+    languageOptions: { sourceType: "module" },
+  },
 ];

@@ -3,6 +3,8 @@
 mod cargo;
 mod damage;
 mod default_game;
+mod glues;
+mod own_page;
 mod palettes;
 mod play;
 mod publish;

@@ -2,6 +2,7 @@
 
 mod browser;
 mod crates;
+mod games;
 mod sandbox;
 mod server;
 
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use browser::Browser;
 pub use crates::{game_source, manifest};
+pub use games::{png, wav};
 pub use sandbox::{Run, Sandbox, checkout, kit_module};
 pub use server::Server;
 

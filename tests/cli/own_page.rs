@@ -1,0 +1,243 @@
+//! The user's own page: templates, inlining, scripts, and embedded files.
+
+use serde_json::{Value, json};
+
+use crate::support::{Browser, Run, Sandbox, Server, png, wav};
+
+fn page(html: impl AsRef<[u8]>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write("www/index.html", html);
+    sandbox
+}
+
+fn build(sandbox: &Sandbox, flags: &[&str]) -> Run {
+    sandbox.run(&[&["--wasm", "game.wasm", "--template", "www/index.html"], flags].concat())
+}
+
+/// Builds the page, and waits for the game to run and for the page to set `self.result` to `expected`.
+#[track_caller]
+fn gives(sandbox: &Sandbox, flags: &[&str], expected: Value) {
+    build(sandbox, flags).exits(0);
+    sandbox.plays(|browser| {
+        browser.wait_until("document.body.dataset.answer == 42 && self.result");
+        assert_eq!(browser.eval("result"), expected);
+    });
+}
+
+#[test]
+fn stylesheets_images_and_fonts_are_inlined() {
+    let sandbox = page(
+        r#"<!DOCTYPE html><html><head><meta charset="windows-1252"><base href="/">
+        <link rel="stylesheet" href="css/main.css?v=3"><link rel="icon" href="img/red.png"><link rel="preload" href="f.woff2">
+        <style>body > * { position: fixed; top: 0; width: 50px; height: 50px } #b { background: url( 'img/red.png' ) }</style>
+        </head><body><div id=a style="left: 0"></div><div id=b style="left: 50px"></div>
+        <div style="left: 100px; background: url(&quot;/img/café green.png&quot;)"></div>
+        <img style="left: 150px" srcset="img/red.png 9x, img/caf%C3%A9%20green.png 1x">
+        <svg style="left: 200px" viewBox="0 0 1 1"><image href="img/red.png" width="1" height="1"/></svg>
+        <div id=c style="left: 250px"></div></body></html>"#,
+    );
+    sandbox.write("www/img/red.png", png([255, 0, 0])).write("www/img/café green.png", png([0, 255, 0]));
+    sandbox.write("www/f.woff2", "a font").write(
+        "www/css/main.css",
+        r#"@import "more/more.css" screen; @font-face { font-family: f; src: url(../f.woff2) format("woff2") }
+        #a { background: image-set("../img/red.png" 1x) } #a::after { content: "</style>é"; display: none }"#,
+    );
+    sandbox.write("www/css/more/more.css", "@import '../main.css'; #c { background: url(../../img/red.png) }");
+    build(&sandbox, &[]).exits(0);
+    assert!(sandbox.read("dist/index.html").contains("data:font/woff2;base64,YSBmb250"));
+    sandbox.plays_everywhere(|browser| {
+        let (red, green) = ([255, 0, 0], [0, 255, 0]);
+        assert_eq!([25, 75, 125, 175, 225, 275].map(|x| browser.pixel(x, 25)), [red, red, green, green, red, red]);
+        assert_eq!(browser.eval("getComputedStyle(a, '::after').content"), "\"</style>é\"");
+    });
+}
+
+#[test]
+fn scripts_run_in_a_browsers_order_and_hear_the_page_load() {
+    let sandbox = page(
+        r#"<script>"use strict"; var log = []; function name() { return "first" } log.push(name())</script>
+        <script type=module>log.push("module"); addEventListener("DOMContentLoaded", () => log.push("ready"))</script>
+        <script nomodule>log.push("old")</script><script src=b.js></script>
+        <script type=x-shader id=shader>void main() {{ }}</script>
+        <body onload="finish()"><button onclick="clicked()"></button>"#,
+    );
+    sandbox.write(
+        "www/b.js",
+        r#"sloppy = name(); log.push(sloppy); function name() { return "second</script><!--é" }
+        function clicked() { log.push(eval("'click'")) }
+        function finish() { document.querySelector("button").click(); self.result = [...log, shader.text] } // the end"#,
+    );
+    let expected = json!(["first", "second</script><!--é", "module", "ready", "click", "void main() {{ }}"]);
+    for method in ["deflate", "none"] {
+        gives(&sandbox, &["--pack", method], expected.clone());
+    }
+}
+
+#[test]
+fn modules_are_linked_as_a_browser_would_run_them() {
+    let sandbox = page(
+        r#"<script type=importmap>{ "imports": { "lib/": "./vendor/" } }</script><script type=module src=js/main.js></script>"#,
+    );
+    sandbox.write(
+        "www/vendor/count.js",
+        "export let count = 0\nexport function step() { ({ count } = { count: count + 1 }) }",
+    );
+    sandbox.write(
+        "www/js/all.js",
+        "export * from 'lib/count.js'; export * as inner from './even.js'; export default class { size = 3 }",
+    );
+    sandbox
+        .write("www/js/even.js", "import odd from './odd'; export const { even } = { even: (n) => !n || odd(n - 1) }");
+    sandbox.write("www/js/odd.js", "import { even } from './even.js'\nexport default (n) => !!n && even(n - 1)\n");
+    sandbox.write("www/js/lazy.js", "import { step } from './all.js'; step(); export const url = import.meta.url");
+    sandbox.write("www/js/level.json", r#"{ "name": "one" }"#).write(
+        "www/js/main.js",
+        "import Box, { count, step as advance, inner } from './all.js'; import * as all from './all.js';
+         import level from './level.json' with { type: 'json' };
+         const step = 'mine', count$2 = 'mine too';
+         advance();
+         const before = { count };
+         const { url } = await import('./lazy.js');
+         await import(`./lazy.js`);
+         self.result = [before, count, all.count, step, count$2, new Box().size, inner.even(4), level.name, new URL(url).pathname];",
+    );
+    gives(&sandbox, &[], json!([{ "count": 1 }, 2, 2, "mine", "mine too", 3, true, "one", "/js/lazy.js"]));
+}
+
+#[test]
+fn a_tera_template_gets_the_title_and_the_palette() {
+    let sandbox = page(
+        "<title>{{ title }}!</title><h1>{{ title | upper }}</h1>{% if material == 'felt' %}<p id=p>{{ colors.paper }}{% endif %}
+        <script>self.result = [document.title, document.querySelector('h1').textContent, p.textContent.trim(),
+          getComputedStyle(p).getPropertyValue('--paper')]</script>",
+    );
+    sandbox.write("p.toml", "material = 'felt'\n[colors]\npaper = '#123456'");
+    let expected = json!(["</title>é{{ a }}!", "</TITLE>É{{ A }}", "#123456", "#123456"]);
+    gives(&sandbox, &["--palette", "p.toml", "--title", "</title>é{{ a }}"], expected);
+}
+
+#[test]
+fn a_plain_page_keeps_its_title_unless_one_is_given() {
+    let sandbox = page("<title>Mine &amp; yours</title><script>self.result = document.title</script>");
+    gives(&sandbox, &[], json!("Mine & yours"));
+    gives(&sandbox, &["--title", "game"], json!("game"));
+}
+
+#[test]
+fn a_mistake_in_a_page_is_placed() {
+    for (html, message) in [
+        ("\n<img src=gone.png>", "index.html:2: could not read the file"),
+        ("<style>\n\np { background: url(gone.png) }</style>", "index.html:3: could not read the file"),
+        ("\n<script src=gone.js></script>", "index.html:2: could not read the script"),
+        ("\n<script>\nlet = = 1</script>", "index.html:3: "),
+        ("<script type=module>\nimport './gone.js'</script>", "index.html:2: there is no file"),
+        ("<script type=module>import 'three'</script>", "`three` names a package"),
+        ("<script>let a</script><script>let a</script>", "`a` has already been declared"),
+        ("<h1>{{ titel }}</h1>", "the variables are title"),
+        ("<div id=palette></div>", "another id"),
+        ("<p><!-- never closed", "never closed"),
+    ] {
+        build(&page(html), &[]).exits(2).says(message);
+    }
+}
+
+#[test]
+fn what_lies_on_another_host_fails_the_gate_and_is_placed() {
+    let server = Server::new("");
+    let sandbox = page("<link rel=stylesheet href=a.css><script type=module src=a.js></script>");
+    sandbox.write("www/a.css", format!("\n@font-face {{ font-family: f; src: url({}f.woff2) }}", server.url()));
+    sandbox.write("www/a.js", format!("\n\nimport {{ a }} from '{}lib.js'; a()", server.url()));
+    build(&sandbox, &[]).exits(4).says("a.css:2").says("a.js:3");
+    build(&sandbox, &["--allow-host", &server.host()]).exits(0);
+}
+
+#[test]
+fn fetch_xhr_and_media_are_answered_from_the_embedded_files() {
+    let sandbox = page(
+        r#"<script type=module>
+        const get = async (address) => { const answer = await fetch(address); return `${answer.status} ${await answer.text()}` };
+        const xhr = (address) => new Promise((done) => {
+          const request = new XMLHttpRequest();
+          request.open("GET", address);
+          request.onload = () => done(`${request.status} ${request.responseText}`);
+          request.send();
+        });
+        const names = ["assets/a b/café.txt", "./assets/a%20b/caf%C3%A9.txt?v=1", "/assets/100%.txt", "assets/empty", "assets/gone", "constructor"];
+        const image = new Image();
+        image.src = "assets/red.svg";
+        await image.decode();
+        const sound = new Audio("assets/beep.wav");
+        await new Promise((done) => (sound.onloadedmetadata = done));
+        self.result = [
+          await Promise.all(names.map(get)), await Promise.all(names.map(xhr)), await get(new Request(names[0])),
+          await get(new URL(names[0], import.meta.url)), await get("data:,hi"), image.width, sound.duration,
+        ];
+        </script>"#,
+    );
+    // The accent is a character of its own, as macOS stores it.
+    sandbox.write("assets/a b/cafe\u{301}.txt", "crème").write("assets/100%.txt", "all").write("assets/empty", "");
+    sandbox.write("assets/red.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='7' height='7'/>");
+    sandbox.write("assets/beep.wav", wav());
+    build(&sandbox, &["--assets", "assets/"]).exits(0).says("Embedding 5 files");
+    let answers = ["200 crème", "200 crème", "200 all", "200 ", "404 ", "404 "];
+    sandbox.plays_everywhere(|browser| {
+        browser.wait_until("self.result");
+        assert_eq!(browser.eval("result"), json!([answers, answers, "200 crème", "200 crème", "200 hi", 7, 0.1]));
+    });
+}
+
+#[test]
+fn a_computed_outside_address_reaches_no_host() {
+    let outside = Server::new("");
+    let sandbox = page(
+        "<script>const address = `http://${location.hash.slice(1)}/`, request = new XMLHttpRequest();
+         request.onerror = () => fetch(address).catch(() => (self.result = 'refused'));
+         request.open('GET', address); request.send()</script>",
+    );
+    build(&sandbox, &[]).exits(0);
+    let home = Server::new(sandbox.read("dist/index.html"));
+    Browser::open(&format!("{}#{}", home.url(), outside.host())).wait_until("self.result == 'refused'");
+    assert_eq!(outside.requests(), [""; 0]);
+}
+
+#[test]
+fn hidden_files_and_links_that_lead_out_are_left_out_and_named() {
+    let sandbox = page(
+        "<script>Promise.all(['a', '.env', '.git/config', 'out', 'in'].map((name) => fetch(`assets/${name}`)))
+        .then((answers) => (self.result = answers.map((answer) => answer.ok)))</script>",
+    );
+    sandbox.write("assets/a", "a").write("assets/.env", "private").write("assets/.git/config", "").write("private", "");
+    #[cfg(unix)]
+    for (target, link) in [("../private", "out"), ("a", "in"), (".", "circle"), ("gone", "broken"), (".env", "peek")] {
+        std::os::unix::fs::symlink(target, sandbox.path("assets").join(link)).unwrap();
+    }
+    let run = build(&sandbox, &["--assets", "assets"]);
+    run.says(".env is not embedded: it is hidden").says(".git is not embedded").never_says("config");
+    if cfg!(unix) {
+        run.says("out is not embedded: it is a link that leads out")
+            .says("circle is not")
+            .says("broken is not")
+            .says("peek is not");
+    }
+    gives(&sandbox, &["--assets", "assets"], json!([true, false, false, false, cfg!(unix)]));
+}
+
+#[test]
+fn two_files_cannot_take_one_name() {
+    let sandbox = page("");
+    sandbox.write("one/assets/a", "1").write("two/assets/a", "2");
+    build(&sandbox, &["--assets", "one/assets", "--assets", "two/assets"])
+        .exits(2)
+        .says("both be embedded as assets/a");
+}
+
+#[test]
+fn a_page_is_the_same_from_any_folder() {
+    let [first, second] = [(); 2].map(|()| {
+        let sandbox = page("<script type=module src=../lib/a.js></script>");
+        sandbox.write("lib/a.js", "fetch(new URL('a', import.meta.url))").write("assets/a", "a");
+        build(&sandbox, &["--assets", "assets"]).exits(0);
+        sandbox.read("dist/index.html")
+    });
+    assert_eq!(first, second);
+}
