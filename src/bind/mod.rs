@@ -28,6 +28,9 @@ use own::Own;
 use resolve::Resolver;
 use wasm_bindgen::Generated;
 
+/// What messages call the one script that all are joined into.
+const JOINED: &str = "the joined scripts";
+
 /// A module, and what its imports call for.
 pub struct Chosen {
     pub glue: Glue,
@@ -98,7 +101,7 @@ pub fn link(chosen: Chosen, page: &Inlined, site: &Site, plan: &Plan) -> Result<
     let files = assets::gather(&[&plan.assets[..], &page.copied].concat(), &plan.out)?;
     let script = join(&chosen, &own, glue_scripts, site)?;
 
-    let mut survey = Survey::of(&Source::glue("the page's scripts", Kind::Classic, script.as_str()))?;
+    let mut survey = Survey::of(&Source::glue(JOINED, Kind::Classic, script.as_str()))?;
     survey.add(own.handlers.clone());
     let (before, after) = layer::around(&survey, &own.survey, &chosen.compiled.file_name, &files, site)?;
     let evaluates = survey.free.contains("eval")
@@ -144,13 +147,14 @@ fn join(chosen: &Chosen, own: &Own, glue_scripts: Vec<Source>, site: &Site) -> R
 
     let mut resolver = Resolver::new(site, &own.import_map, chosen.generated.as_ref());
     resolver.starts_on_import = !own.calls_init;
-    let joined = Source::glue("the page's scripts", Kind::Classic, resolver.join(modules, classics)?);
-    let survey = Survey::of(&joined).map_err(|error| error.help("two scripts of the page declare one name"))?;
+    let joined = Source::glue(JOINED, Kind::Classic, resolver.join(modules, classics)?);
+    let survey = Survey::of(&joined)?;
     js::prune(&joined, |name| {
         own.globals.contains(name)
             || own.handlers.reaches(name)
-            || survey.members.contains(name)
+            || survey.global_members.contains(name)
             || survey.strings.contains(name)
+            || miniquad::CALLED_BY_START.contains(&name)
     })
 }
 
@@ -160,9 +164,9 @@ fn setup_and_start(chosen: &Chosen, own: &Own) -> (Option<String>, Option<String
         return (None, None);
     }
     let mut setup =
-        "import { watchForFailure, hearPanics } from 'stickfight:failure.js'; watchForFailure();".to_owned();
-    if chosen.glue != Glue::WasmBindgen || chosen.generated.as_ref().is_some_and(Generated::logs_errors) {
-        setup += "hearPanics();";
+        "import { watchForFailure, hearComplaints } from 'stickfight:failure.js'; watchForFailure();".to_owned();
+    if chosen.glue != Glue::WasmBindgen || chosen.generated.as_ref().is_some_and(Generated::may_complain) {
+        setup += "hearComplaints();";
     }
     if chosen.generated.is_some() {
         setup += "import init, * as glue from 'stickfight:glue';";

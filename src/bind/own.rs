@@ -103,7 +103,10 @@ impl Own {
             survey.add(one);
         }
 
-        let has_no_script = page.scripts.sources().next().is_none();
+        if chosen.glue == Glue::Script && !survey.reaches("WebAssembly") {
+            return Err(nothing_hosts(chosen));
+        }
+
         let (mut blocking, mut deferred) = (page.scripts.blocking.clone(), page.scripts.deferred.clone());
         match extra {
             // A plugin must be there before the page calls `load`.
@@ -112,13 +115,12 @@ impl Own {
                 blocking.insert(after_glue, Script::Code(script));
             }
             Some(script) => deferred.push(script),
-            None if has_no_script && chosen.glue == Glue::Script => return Err(nothing_hosts(chosen)),
             None => {}
         }
         let takes_init = wasm_bindgen::STARTERS.iter().any(|name| survey.members.contains(*name));
         Ok(Self {
             calls_init: resolver.init_is_imported
-                || (resolver.glue_is_imported && takes_init)
+                || (resolver.namespace_is_imported && takes_init)
                 || survey.reaches(wasm_bindgen::GLOBAL),
             imports_glue: resolver.glue_is_imported,
             import_map: page.scripts.import_map.clone(),
@@ -133,7 +135,7 @@ impl Own {
 
     /// Whether the scripts call miniquad's `load` themselves.
     pub fn calls_load(&self) -> bool {
-        self.survey.free.contains("load") || self.survey.strings.iter().any(|text| text.ends_with(".wasm"))
+        self.survey.free.contains("load") || self.survey.global_members.contains("load")
     }
 
     /// Whether the scripts may supply this import. Nothing can be told of a `Proxy`, which answers to any name.

@@ -29,6 +29,7 @@ pub struct Resolver<'a> {
     pub starts_on_import: bool,
     pub glue_is_imported: bool,
     pub init_is_imported: bool,
+    pub namespace_is_imported: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -37,8 +38,15 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn of_templates(site: &'a Site) -> Self {
-        let (import_map, generated) = (None, None);
-        Self { site, import_map, generated, starts_on_import: false, glue_is_imported: false, init_is_imported: false }
+        Self {
+            site,
+            import_map: None,
+            generated: None,
+            starts_on_import: false,
+            glue_is_imported: false,
+            init_is_imported: false,
+            namespace_is_imported: false,
+        }
     }
 
     pub fn join(&mut self, modules: Vec<Source>, classics: Vec<Source>) -> Result<String> {
@@ -75,10 +83,11 @@ impl<'a> Resolver<'a> {
     fn glue(&mut self, generated: &Generated, request: &Request) -> Source {
         self.glue_is_imported = true;
         self.init_is_imported |= request.names.iter().any(|name| wasm_bindgen::STARTERS.contains(&name.as_str()));
+        self.namespace_is_imported |= request.names.is_empty() && request.call.is_none();
         if !self.starts_on_import {
             return generated.glue.clone();
         }
-        let text = format!("{IMPORT_INIT} export * from 'stickfight:glue'; await init();");
+        let text = format!("{IMPORT_INIT} export * from 'stickfight:glue'; export default init; await init();");
         Source::glue("the started glue", Kind::Module, text)
     }
 

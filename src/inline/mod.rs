@@ -114,14 +114,15 @@ impl Inliner<'_> {
                     || (for_trunk("inline") && address.ends_with(".css")) =>
             {
                 let css = self.styles.file(&file).map_err(|error| self.place(&tag, error))?;
-                if tag.has_word("rel", "alternate") || tag.get("disabled").is_some() {
+                // No escape would keep `</style` from ending the element: the minifier takes escapes out.
+                let ends_early = css.to_lowercase().contains("</style");
+                if ends_early || tag.has_word("rel", "alternate") || tag.get("disabled").is_some() {
                     tag.attributes.insert("href".into(), site::data_url("text/css;charset=utf-8", css.as_bytes()));
                     tag.markup()
                 } else {
                     tag.attributes.retain(|name, _| ["id", "media", "title"].contains(&name.as_str()));
                     (tag.name, tag.is_self_closing) = ("style".into(), false);
-                    // `</` can stand only in a string or a comment, where the backslash changes nothing.
-                    format!("{}{}</style>", tag.markup(), css.replace("</", "<\\/"))
+                    format!("{}{css}</style>", tag.markup())
                 }
             }
             Some(file) if is_icon && !file.exists() => {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::module::{Binding, Module, NAMESPACE};
-use super::{Author, Kind, Request, Source, Survey, quote};
+use super::{Author, Kind, Request, Source, quote};
 use crate::edits::Edits;
 use crate::error::{Result, nearest};
 
@@ -161,19 +161,26 @@ impl Writer<'_> {
 
     fn classics(&mut self, classics: &[Unit]) -> Result<String> {
         let mut text = String::new();
-        let mut globals = BTreeSet::new();
+        let mut globals = BTreeMap::new();
         for &unit in classics {
             let Linked { source, module, .. } = &self.units[unit];
             let mut edits = self.body(unit)?;
             // A declaration would be hoisted over the earlier script too, which must still see its own.
-            for (name, range) in module.global_functions.iter().filter(|(name, _)| globals.contains(name)) {
+            for (name, range) in module.global_functions.iter().filter(|(name, _)| globals.contains_key(name)) {
                 let mut alone = edits.clone();
                 alone.remove(0..range.start);
                 alone.remove(range.end..source.text.len());
                 text += &format!("{name} = {};\n", alone.apply(&source.text));
                 edits.replace(range.clone(), ";");
             }
-            globals.extend(Survey::of(source)?.declared);
+            for (name, offset, may_repeat) in &module.globals {
+                if let Some((first, first_may_repeat)) = globals.insert(name, (source, *may_repeat))
+                    && !(*may_repeat && first_may_repeat)
+                {
+                    let message = format!("`{name}` is declared already, in {}", crate::ui::path(&first.path));
+                    return Err(source.mistake(*offset, &message).help("classic scripts share one scope: rename it"));
+                }
+            }
             text += &(edits.apply(&source.text) + "\n;\n");
         }
         Ok(text)

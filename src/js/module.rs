@@ -60,6 +60,8 @@ pub struct Module {
     pub metas: Vec<Range<usize>>,
     /// The top-level functions of a classic script.
     pub global_functions: Vec<(String, Range<usize>)>,
+    /// The top-level names of a classic script: where each is declared, and whether it may be declared again.
+    pub globals: Vec<(String, usize, bool)>,
     /// Takes out what only a whole file may hold.
     pub edits: Edits,
 }
@@ -110,6 +112,13 @@ impl Reader<'_> {
                 _ => {}
             }
         }
+        for symbol in self.scoping.iter_bindings_in(self.scoping.root_scope_id()) {
+            let flags = self.scoping.symbol_flags(symbol);
+            let may_repeat = flags.is_function() || flags.is_function_scoped_declaration();
+            let offset = self.scoping.symbol_span(symbol).start as usize;
+            self.module.globals.push((self.scoping.symbol_name(symbol).to_owned(), offset, may_repeat));
+        }
+        self.module.globals.sort();
         self.visit_program(program);
     }
 

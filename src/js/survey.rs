@@ -18,6 +18,8 @@ pub struct Survey {
     pub defined: BTreeSet<String>,
     /// Properties that it names after a dot.
     pub members: BTreeSet<String>,
+    /// Those of them that it names on the global object, as in `window.name`.
+    pub global_members: BTreeSet<String>,
     pub strings: BTreeSet<String>,
 }
 
@@ -39,10 +41,11 @@ impl Survey {
         self.declared.extend(other.declared);
         self.defined.extend(other.defined);
         self.members.extend(other.members);
+        self.global_members.extend(other.global_members);
         self.strings.extend(other.strings);
     }
 
-    /// Whether it may reach the global `name`: as a variable, as `window.name` or as `window["name"]`.
+    /// Whether it may reach the global `name`: as a variable, or as a property of anything, which may be the window.
     pub fn reaches(&self, name: &str) -> bool {
         self.free.contains(name) || self.members.contains(name) || self.strings.contains(name)
     }
@@ -82,6 +85,9 @@ impl<'a> Visit<'a> for Survey {
 
     fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
         self.members.insert(member.property.name.to_string());
+        if ["window", "self", "globalThis"].iter().any(|global| member.object.is_specific_id(global)) {
+            self.global_members.insert(member.property.name.to_string());
+        }
         walk::walk_static_member_expression(self, member);
     }
 

@@ -2,7 +2,7 @@
 
 /** @type {HTMLElement | undefined} */
 let notice;
-/** What the game last wrote with `console.error`. A Rust panic says its piece there, and then traps. */
+/** A panic is only a trap. Its message, or the name of a missing file, is the last thing in the console. */
 let lastWords = "";
 
 /**
@@ -15,7 +15,7 @@ export function showFailure(error) {
   shown.role = "alert";
   shown.style.cssText =
     "position:fixed;inset:0 0 auto;z-index:9999;padding:12px;background:#000;color:#fff;font:16px sans-serif";
-  shown.innerText = `The game has stopped.\n${lastWords}${error}`;
+  shown.innerText = `The game has stopped: ${error}${lastWords}`;
   shown.onclick = () => shown.remove();
 }
 
@@ -26,11 +26,13 @@ export function watchForFailure() {
   addEventListener("unhandledrejection", (event) => event.reason instanceof DOMException || showFailure(event.reason));
 }
 
-/** Keeps a panic's message for the notice. */
-export function hearPanics() {
-  const write = console.error;
-  console.error = (...parts) => {
-    lastWords = `${parts.join(" ").split("\n\nStack:")[0]}\n`;
-    write(...parts);
-  };
+/** Keeps the game's last complaint for the notice. */
+export function hearComplaints() {
+  for (const level of /** @type {const} */ (["warn", "error"])) {
+    const write = console[level];
+    console[level] = (...parts) => {
+      lastWords = `\nIts last message: ${String(parts[0]).split("\n\nStack:")[0]}`;
+      write(...parts);
+    };
+  }
 }

@@ -41,7 +41,7 @@ fn macroquad_loads_a_texture_and_plays_a_sound() {
 }
 
 #[test]
-fn a_panic_shows_its_message() {
+fn a_panic_over_a_missing_file_names_it() {
     let sandbox = fixture("macroquad");
     sandbox.build_fixture(&[]).exits(0).says("you may want `--assets assets`");
     let browser = Browser::open_file(&sandbox.path("dist/index.html"));

@@ -29,6 +29,7 @@ fn stylesheets_images_and_fonts_are_inlined() {
     let sandbox = page(
         r#"<!DOCTYPE html><html><head><meta charset="windows-1252"><base href="/">
         <link rel="stylesheet" href="css/main.css?v=3"><link rel="icon" href="img/red.png"><link rel="preload" href="f.woff2">
+        <link rel="stylesheet" href="css/odd.css">
         <style>body > * { position: fixed; top: 0; width: 50px; height: 50px } #b { background: url( 'img/red.png' ) }</style>
         </head><body><div id=a style="left: 0"></div><div id=b style="left: 50px"></div>
         <div style="left: 100px; background: url(&quot;/img/café green.png&quot;)"></div>
@@ -40,8 +41,9 @@ fn stylesheets_images_and_fonts_are_inlined() {
     sandbox.write("www/f.woff2", "a font").write(
         "www/css/main.css",
         r#"@import "more/more.css" screen; @font-face { font-family: f; src: url(../f.woff2) format("woff2") }
-        #a { background: image-set("../img/red.png" 1x) } #a::after { content: "</style>é"; display: none }"#,
+        #a { background: image-set("../img/red.png" 1x) }"#,
     );
+    sandbox.write("www/css/odd.css", "#a::after { content: '</style>é'; display: none }");
     sandbox.write("www/css/more/more.css", "@import '../main.css'; #c { background: url(../../img/red.png) }");
     build(&sandbox, &[]).exits(0);
     assert!(sandbox.read("dist/index.html").contains("data:font/woff2;base64,YSBmb250"));
@@ -107,7 +109,7 @@ fn modules_are_linked_as_a_browser_would_run_them() {
 #[test]
 fn a_tera_template_gets_the_title_and_the_palette() {
     let sandbox = page(
-        "<title>{{ title }}!</title><h1>{{ title | upper }}</h1>{% if material == 'felt' %}<p id=p>{{ colors.paper }}{% endif %}
+        "<title>{{ title }}!</title><h1>{{ title | upper }}</h1>{% if material == 'felt' %}<p id=p>{{ colors.paper }}</p>{% endif %}
         <script>self.result = [document.title, document.querySelector('h1').textContent, p.textContent.trim(),
           getComputedStyle(p).getPropertyValue('--paper')]</script>",
     );
@@ -132,7 +134,7 @@ fn a_mistake_in_a_page_is_placed() {
         ("\n<script>\nlet = = 1</script>", "index.html:3: "),
         ("<script type=module>\nimport './gone.js'</script>", "index.html:2: there is no file"),
         ("<script type=module>import 'three'</script>", "`three` names a package"),
-        ("<script>let a</script><script>let a</script>", "`a` has already been declared"),
+        ("<script>let a</script><script>let a</script>", "index.html:1: `a` is declared already"),
         ("<h1>{{ titel }}</h1>", "the variables are title"),
         ("<div id=palette></div>", "another id"),
         ("<p><!-- never closed", "never closed"),
@@ -190,13 +192,13 @@ fn fetch_xhr_and_media_are_answered_from_the_embedded_files() {
 fn a_computed_outside_address_reaches_no_host() {
     let outside = Server::new("");
     let sandbox = page(
-        "<script>const address = `http://${location.hash.slice(1)}/`, request = new XMLHttpRequest();
+        "<script>const address = location.hash.slice(1), request = new XMLHttpRequest();
          request.onerror = () => fetch(address).catch(() => (self.result = 'refused'));
          request.open('GET', address); request.send()</script>",
     );
     build(&sandbox, &[]).exits(0);
     let home = Server::new(sandbox.read("dist/index.html"));
-    Browser::open(&format!("{}#{}", home.url(), outside.host())).wait_until("self.result == 'refused'");
+    Browser::open(&format!("{}#{}", home.url(), outside.url())).wait_until("self.result == 'refused'");
     assert_eq!(outside.requests(), [""; 0]);
 }
 

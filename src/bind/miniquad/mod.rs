@@ -21,6 +21,8 @@ use crate::plan::Plan;
 
 /// The id of the canvas that `gl.js` draws on.
 pub const CANVAS_ID: &str = "glcanvas";
+/// The functions of `gl.js` that `templates/glue/start.js` calls.
+pub const CALLED_BY_START: [&str; 2] = ["register_plugins", "init_plugins"];
 const ADD_PLUGIN: &str = "miniquad_add_plugin";
 /// What pages call `gl.js`, its plugins, and bundles of them.
 const USUAL_NAMES: [&str; 6] = ["gl", "mq_js_bundle", "audio", "sapp_jsutils", "quad-net", "quad-storage"];

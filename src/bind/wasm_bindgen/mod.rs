@@ -201,8 +201,10 @@ impl Generated {
         stem == self.stem || (is_local && address.split(['/', '\\']).any(|part| part == "pkg"))
     }
 
-    pub fn logs_errors(&self) -> bool {
-        self.glue.text.contains("console.error")
+    /// Whether the game can write a panic's message to the console, or ask for a file that is missing.
+    pub fn may_complain(&self) -> bool {
+        !self.snippets.is_empty()
+            || ["console.error", ".fetch(", ".src ="].iter().any(|call| self.glue.text.contains(call))
     }
 
     /// Whether the game calls `new Function`. Before 0.2.109 js-sys itself has one call, for hosts that are no browser.

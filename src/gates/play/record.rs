@@ -62,7 +62,11 @@ impl Record {
                 let details = thrown.params.exception_details;
                 let what = details.exception.as_ref().map(describe).unwrap_or_default();
                 let (line, column) = (details.line_number + 1, details.column_number + 1);
-                let place = if details.url.as_deref() == Some(page_url) { "" } else { " of a script that the page made or unpacked" };
+                let place = if details.url.as_deref() == Some(page_url) {
+                    ""
+                } else {
+                    " of a script that the page made or unpacked"
+                };
                 let text = if details.text.contains(&what) { details.text } else { format!("{} {what}", details.text) };
                 keep(&mut self.errors, format!("{text} (line {line}, column {column}{place})"));
             }
