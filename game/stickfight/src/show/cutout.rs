@@ -30,7 +30,7 @@ impl Cutout {
         let origin = kit.to_view(Vec2::ZERO);
         let zoom = (kit.to_view(vec2(256.0, 0.0)).x - origin.x) / 256.0;
         // About the closest that the camera comes, so that a copy is seldom enlarged.
-        let sharp = hud::unit(kit) * 1.8;
+        let sharp = hud::unit(kit) * 1.9;
         kit.place(kit.to_view(at), sharp);
         kit.stretch(vec2(scale, scale.abs()) * (zoom / sharp));
         kit.sprite(self.slot, self.key, vec2(0.0, -self.height), self.reach, draw);

@@ -97,8 +97,9 @@ impl Frame {
         }
         match (form, &*points) {
             (OVAL, [centre, ..]) => kit.blob(*centre, size, color, seed),
-            // A thin bar has no room for hatching or stuffing, and a plain mark costs far less.
-            (BAR, [from, to, ..]) if size.x < scale * 1.5 => kit.speck(*from, *to, size.x * 2.2, color),
+            // A thin bar has no room for hatching or stuffing, and a dot or a stroke costs far less.
+            (BAR, [from, to, ..]) if size.x < scale * 1.5 && from == to => kit.speck(*from, *to, size.x * 2.2, color),
+            (BAR, [from, to, ..]) if size.x < scale * 1.5 => kit.line(*from, *to, size.x * 2.0, color, seed),
             (BAR, [from, to, ..]) => kit.capsule(*from, *to, size.x, seed).solid(color),
             (SHAPE, _) => kit.polygon(points, seed).solid(color),
             (LUMP, _) => kit.curve(points, seed).solid(color),

@@ -130,22 +130,26 @@ impl Figure {
         }
     }
 
-    /// Draws a swing as a crescent, between the tip's path and one that closes on it from the middle of the blade.
+    /// Draws a swing as speed lines, each nearer the hand and shorter than the last. Felt adds a crescent of gauze.
     pub fn draw_trail(&self, kit: &mut Kit, color: Color) {
         if !self.cutting() {
             return;
         }
-        let mut outline = [Vec2::ZERO; 2 * TRAIL];
-        for (age, blade) in self.trail.iter().enumerate() {
-            // A curve cuts inside the points that it leans towards, so the older ones are pushed out.
-            let beyond = if age == 0 { 1.0 } else { 1.15 };
-            outline[age] = blade.hilt.lerp(blade.tip, beyond);
-            outline[2 * TRAIL - 1 - age] = blade.hilt.lerp(blade.tip, 0.3 + 0.2 * age as f32);
-        }
         let felt = kit.material() == Material::Felt;
-        let (color, tint) = if felt { (Color::STITCH, 0.55) } else { (color, 0.16) };
-        kit.curve(&outline, 6).wash(color.alpha(tint));
-        kit.curve(&outline[..TRAIL], 7).stroke(0.9, color);
+        let mut outline = [Vec2::ZERO; 2 * TRAIL];
+        for line in 0..if felt { 1 } else { 4 } {
+            for (age, blade) in self.trail.iter().enumerate() {
+                // A curve cuts inside the points that it leans towards, so the older ones are pushed out.
+                let along = if age == 0 { 1.0 } else { 1.15 } - 0.17 * line as f32;
+                outline[age] = blade.hilt.lerp(blade.tip, along);
+                outline[2 * TRAIL - 1 - age] = blade.hilt.lerp(blade.tip, 0.3 + 0.2 * age as f32);
+            }
+            let color = if felt { Color::STITCH } else { color };
+            kit.curve(&outline[..TRAIL - line / 2], line as u32).stroke(1.0 - 0.15 * line as f32, color);
+        }
+        if felt {
+            kit.curve(&outline, 6).wash(Color::STITCH.alpha(0.55));
+        }
     }
 }
 

@@ -127,13 +127,15 @@ impl Show {
     pub fn draw_losses(&self, kit: &mut Kit, duel: &Duel) {
         for (side, (fighter, actor)) in duel.fighters.iter().zip(&self.actors).enumerate() {
             let (x, length) = gauge_span(kit, side);
-            for (y, height, from, to, color) in [
-                (HEALTH_Y, 12.0, fighter.vigour(), 1.0, Color::PAPER),
-                (HEALTH_Y, 12.0, fighter.vigour(), actor.ebbing, Color::ACCENT),
-                (STAMINA_Y, 4.0, fighter.stamina / FULL_STAMINA, 1.0, Color::PAPER),
-            ] {
-                let size = vec2(length * (to - from), height + 2.0);
-                kit.rect(vec2(x + length * from, y - 1.0), size, 0).wash(color.alpha(0.9));
+            for (y, height, left) in
+                [(HEALTH_Y, 12.0, fighter.vigour()), (STAMINA_Y, 4.0, fighter.stamina / FULL_STAMINA)]
+            {
+                let lost = vec2(length * (1.0 - left), height + 2.0);
+                kit.rect(vec2(x + length * left, y - 1.0), lost, 0).wash(Color::PAPER.alpha(0.9));
+            }
+            let fresh = length * (actor.ebbing - fighter.vigour());
+            if fresh != 0.0 {
+                kit.rect(vec2(x + length * fighter.vigour(), HEALTH_Y), vec2(fresh, 12.0), 0).solid(Color::ACCENT);
             }
         }
         if duel.phase == Phase::Fight && !duel.practice {

@@ -79,7 +79,7 @@ pub struct Show {
 /// The height in the view of the ground line.
 fn ground_line(kit: &Kit) -> f32 {
     let view = kit.view();
-    view.y * if view.y > view.x { 0.57 } else { 0.8 }
+    view.y * if view.y > view.x { 0.6 } else { 0.8 }
 }
 
 impl Show {
@@ -149,7 +149,7 @@ impl Show {
                     if shake > 0 {
                         actor.spark = Flare { at: fighter.impact, left: SPARK_FRAMES };
                     }
-                    let at = vec2(fighter.at.x - 40.0 * fighter.body.facing, fighter.at.y - 128.0);
+                    let at = vec2(fighter.at.x - 16.0 * fighter.body.facing, fighter.at.y - 128.0);
                     (actor.cry, actor.cry_row) = (Flare { at, left: CRY_FRAMES }, row);
                 }
             }
@@ -170,15 +170,15 @@ impl Show {
         self.time += 1;
     }
 
-    /// Eases the camera to hold both fighters and their blades, with room above them for words between rounds.
+    /// Eases the camera to hold both fighters, with room above them for words between rounds.
     fn aim(&mut self, bout: &Bout) {
         let [left, right] = &bout.duel.fighters;
         let (left, right) = (left.body.head.lerp(left.at, 0.1), right.body.head.lerp(right.at, 0.1));
         let headroom = if bout.duel.phase == Phase::Fight { 104.0 } else { 122.0 };
-        let span = vec2((left.x - right.x).abs() + 164.0, max(-min(left.y, right.y) * 0.8, 76.0) + headroom);
+        let span = vec2((left.x - right.x).abs() + 116.0, max(-min(left.y, right.y) * 0.8, 76.0) + headroom);
         let ease = if self.time == 0 { 1.0 } else { 0.09 };
         self.pan = lerp(self.pan, clamp((left.x + right.x) * 0.5, -ARENA, ARENA), ease);
-        self.span = self.span.lerp(vec2(max(span.x, 250.0), span.y), ease);
+        self.span = self.span.lerp(vec2(max(span.x, 196.0), span.y), ease);
     }
 
     /// Draws the page and all that stays still on it: the horizon, then whatever `fixtures` adds. Both are drawn again

@@ -24,7 +24,7 @@ static INK: [Layer; 3] = [
 ];
 /// A soft core, in a tangle of fibres.
 static FLUFF: [Layer; 2] =
-    [Layer { every: 2, marks: 3, width: 34, stray: 2 }, Layer { every: 2, marks: 5, width: 3, stray: 5 }];
+    [Layer { every: 2, marks: 2, width: 38, stray: 2 }, Layer { every: 2, marks: 5, width: 3, stray: 5 }];
 
 #[derive(Clone, Copy)]
 struct Drop {
