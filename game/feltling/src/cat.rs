@@ -79,7 +79,7 @@ pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
         cutout.draw(kit);
     };
 
-    let wag = 1.0 + 0.22 * sin(beat * 0.5);
+    let wag = 1.0 + 0.25 * sin(beat * 0.5);
     pin(&const { Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL) }, -18.0, -8.0 - rise, wag, 1.0);
     pin(&BODIES[usize::from(leaping)], 0.0, 0.0, 1.0, 1.0);
     if leaping || game.patting > 0 {
@@ -87,9 +87,9 @@ pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
         pin(&const { Cutout::new(Slot::Paw, 0, 32, Ginger, PAW) }, 8.0, -21.0, 1.0, raised);
     }
     let smiling = game.patting > 0 || game.delight > 0 || game.pose % 41 == 40;
-    pin(&HEADS[usize::from(smiling)], 0.0, 0.7 * sin(beat * 0.4), 1.0, 1.0);
+    pin(&HEADS[usize::from(smiling)], 0.0, 0.75 * sin(beat * 0.375), 1.0, 1.0);
     if game.carrying {
         // It balances the wool on its head, where the player cannot miss it.
-        pin(&const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) }, 4.0, -69.0, 1.2, 1.2);
+        pin(&const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) }, 4.0, -69.0, 1.25, 1.25);
     }
 }

@@ -46,7 +46,7 @@ impl Coat {
                     stage,
                     given,
                     cost,
-                    clumps: had + (next - had) * 0.45 * f32::from(given) / f32::from(cost),
+                    clumps: had + (next - had) * 0.4375 * f32::from(given) / f32::from(cost),
                 };
             }
             given -= cost;

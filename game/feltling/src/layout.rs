@@ -34,9 +34,9 @@ pub struct Layout {
 impl Layout {
     /// Fits the meadow to a view.
     pub fn of(view: Vec2) -> Self {
-        let tall = view.y > view.x * 1.2;
+        let tall = view.y > view.x * 1.25;
         let zoom = if tall { min(view.x / 380.0, view.y / 720.0) } else { min(view.x / 680.0, view.y / 440.0) };
-        Self { view, zoom, horizon: view.y * if tall { 0.27 } else { 0.38 }, tall }
+        Self { view, zoom, horizon: view.y * if tall { 0.25 } else { 0.375 }, tall }
     }
 
     /// The pixel where a prop or the seal stands.
@@ -68,7 +68,7 @@ impl Layout {
 
     /// Buttons never shrink below the size of a fingertip.
     pub fn button_zoom(&self) -> f32 {
-        1.0 + self.zoom * 0.15
+        1.0 + self.zoom * 0.125
     }
 
     /// A pixel as fractions of the view, which survive a resize.

@@ -3,7 +3,7 @@
 use stickfight_kit::math::vec2;
 use stickfight_kit::{Color, Kit};
 
-use crate::{CAT, LEAF, SAND, SEAL, WOOL};
+use crate::{CAT, LEAF, SAND, SEAL, SKY, WOOL};
 
 /// The felts and threads in the workbox.
 #[derive(Clone, Copy)]
@@ -28,10 +28,12 @@ pub enum Felt {
     Stone,
     Ginger,
     Plum,
+    FarHill,
+    NearHill,
 }
 
 /// Each felt after the figure's own, as two roles and how many sixteenths of it are the second.
-const BLENDS: [(Color, Color, u8); 16] = [
+const BLENDS: [(Color, Color, u8); 18] = [
     (WOOL, WOOL, 0),
     (Color::STITCH, Color::STITCH, 0),
     (Color::SHADE, Color::BLACK, 11),
@@ -48,6 +50,8 @@ const BLENDS: [(Color, Color, u8); 16] = [
     (SEAL, SAND, 4),
     (CAT, CAT, 0),
     (Color::RIVAL, Color::PLAYER, 8),
+    (LEAF, SKY, 9),
+    (LEAF, Color::GROUND, 5),
 ];
 
 impl Felt {
@@ -71,6 +75,8 @@ pub enum Cut {
     Ring,
     /// A soft spot of colour: its middle and its radii.
     Haze,
+    /// The same, very faint.
+    Tint,
     /// The shadow on the ground: its middle and its radius.
     Shadow,
     /// A sausage: its two ends, and its radius.
@@ -79,6 +85,8 @@ pub enum Cut {
     Arch,
     /// The same curve in thread.
     Line,
+    /// The same curve in a wisp of fibre.
+    Wisp,
     /// The same curve in thick yarn.
     Yarn,
     /// The same curve in cord, thicker still.
@@ -96,8 +104,8 @@ pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
         let (first, second, third, color) = (point(0), point(2), point(4), felt.color(kit, own));
         seed += 1;
         let shape = match cut {
-            Cut::Haze => {
-                kit.glow(first, second, color.alpha(0.8));
+            Cut::Haze | Cut::Tint => {
+                kit.glow(first, second, color.alpha(if matches!(cut, Cut::Haze) { 0.75 } else { 0.125 }));
                 continue;
             }
             Cut::Shadow => {
@@ -109,9 +117,10 @@ pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
             _ => kit.curve(&[first, second, third], seed),
         };
         match cut {
-            Cut::Ring | Cut::Seam => shape.stitch(1.1, color),
-            Cut::Line => shape.stroke(1.3, color),
-            Cut::Yarn => shape.stroke(2.8, color),
+            Cut::Ring | Cut::Seam => shape.stitch(1.25, color),
+            Cut::Line => shape.stroke(1.25, color),
+            Cut::Wisp => shape.stroke(1.0, color.alpha(0.625)),
+            Cut::Yarn => shape.stroke(3.0, color),
             Cut::Cord => shape.stroke(4.0, color),
             _ => shape.solid(color),
         }

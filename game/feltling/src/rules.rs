@@ -133,7 +133,7 @@ impl Feltling {
             self.hops -= 1;
             (self.hops_shown, self.patting) = (self.hops, 0);
             self.facing_left = way.x < 0.0;
-            kit.play(sounds::HOP, self.rng.range(0.8, 1.3));
+            kit.play(sounds::HOP, self.rng.range(0.75, 1.25));
             if let (0, Errand::Pat(place)) = (self.hops, self.errand) {
                 self.facing_left = layout.foot(place).x < layout.beside(place).x;
                 self.pat(place, kit);

@@ -6,7 +6,6 @@ use stickfight_kit::{Color, Kit};
 use crate::coat::Coat;
 use crate::layout::{Layout, PROPS, SEAL_PLACE};
 use crate::pieces::{BALL_OF_WOOL, Cut::*, Cutout, Felt::*, Piece, Slot, sew};
-use crate::scenery::RAINBOW;
 use crate::{Feltling, WOOL, cat, props, scenery, seal};
 
 /// The arrow points the way until the seal has this many threads.
@@ -96,7 +95,7 @@ pub fn draw(game: &Feltling, kit: &mut Kit) {
 
     let helpful = game.most_helpful(&layout);
     if game.threads < GUIDED_THREADS && (game.carrying || helpful != SEAL_PLACE) {
-        let height = if game.carrying { 68.0 } else { 40.0 } + 4.0 * sin(game.pose as f32 * 0.9);
+        let height = if game.carrying { 68.0 } else { 40.0 } + 4.0 * sin(game.pose as f32 * 0.875);
         kit.place(layout.middle(helpful) - vec2(0.0, height * zoom), zoom);
         ARROW.draw(kit);
     }
@@ -117,12 +116,12 @@ fn pat_left(game: &Feltling, place: usize) -> u8 {
 fn draw_prop(game: &Feltling, kit: &mut Kit, prop: usize, foot: Vec2, zoom: f32) {
     let pat = pat_left(game, prop);
     // It squashes and springs back, less each time.
-    let squash = f32::from(pat) * if pat % 2 == 1 { 0.035 } else { -0.02 };
+    let squash = f32::from(pat) * if pat % 2 == 1 { 0.03125 } else { -0.03125 };
     kit.place(foot, zoom);
     kit.stretch(vec2(1.0 + squash, 1.0 - squash));
     props::draw(kit, prop);
     if game.is_loose(prop) {
-        let sway = 0.12 * sin((game.pose + prop as u32 * 5) as f32 * 0.6);
+        let sway = 0.125 * sin((game.pose + prop as u32 * 5) as f32 * 0.625);
         kit.place(foot + vec2(3.0, -22.0) * zoom, zoom);
         kit.stretch(vec2(1.0 + sway, 1.0 - sway));
         LOOSE_THREAD.draw(kit);
@@ -133,14 +132,14 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     let (coat, beat) = (Coat::of(game.threads), game.pose as f32);
     let pleased = game.delight > 0 || pat_left(game, SEAL_PLACE) > 0;
     // A bare seal shivers now and then, and a pleased one bounces.
-    let shiver = if coat.stage == 0 && game.pose % 36 < 8 { (game.pose % 2) as f32 * 1.6 } else { 0.0 };
-    let bounce = if pleased { 9.0 * sin(beat * 0.8).abs() } else { 0.8 * sin(beat * 0.25) };
+    let shiver = if coat.stage == 0 && game.pose % 36 < 8 { (game.pose % 2) as f32 * 1.5 } else { 0.0 };
+    let bounce = if pleased { 9.0 * sin(beat * 0.75).abs() } else { 0.75 * sin(beat * 0.25) };
     kit.place(foot, zoom);
     kit.shadow(vec2(16.0, 2.0), 76.0);
     let middle = foot + (seal::MIDDLE + vec2(shiver, -bounce)) * zoom;
     kit.place(middle, zoom);
     kit.sprite(Slot::Seal as u8, game.threads.into(), vec2(26.0, -10.0), vec2(122.0, 88.0), |kit| {
-        seal::draw_body(kit, &coat)
+        seal::draw_body(kit, &coat, zoom)
     });
     let blinking = game.pose % 47 == 46;
     let eyes_shut = pleased || blinking || coat.stage >= seal::BEAMING_STAGE;
@@ -152,9 +151,9 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     if game.delight > 0 {
         for heart in 0..u32::from(game.delight.min(40)) / 5 + 1 {
             let age = fract(noise(heart) - f32::from(game.delight) / 16.0);
-            let way = vec2((noise(heart + 9) - 0.5) * 260.0 * (0.4 + age), -50.0 - 90.0 * age);
+            let way = vec2((noise(heart + 9) - 0.5) * 260.0 * (0.5 + age), -50.0 - 90.0 * age);
             kit.place(middle + way * zoom, zoom);
-            kit.stretch(vec2(1.0, 1.0) * (0.4 + 2.4 * age * (1.0 - age)));
+            kit.stretch(vec2(1.0, 1.0) * (0.5 + 2.0 * age * (1.0 - age)));
             HEART.draw(kit);
         }
     } else if coat.stage == 0 {
@@ -165,20 +164,19 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
 
 /// A stitch in the sand for each thread of the next stage, sewn over in colour as the threads arrive.
 fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
-    let Coat { stage, given, cost, .. } = Coat::of(game.threads);
+    let Coat { given, cost, .. } = Coat::of(game.threads);
     kit.place(seal_foot, zoom);
-    let (done, to_do) = (RAINBOW[stage % RAINBOW.len()].color(kit, WOOL), Color::SHADE.alpha(0.5));
     for thread in 0..cost {
         let x = (f32::from(thread) - f32::from(cost - 1) / 2.0) * 220.0 / f32::from(cost + 8);
         let at = vec2(x + 8.0, 29.0 - x * x / 800.0);
-        let (width, color) = if thread < given { (5.0, done) } else { (2.5, to_do) };
-        kit.line(at + vec2(1.0, -3.0), at + vec2(-1.0, 3.0), width, color, 0);
+        let (width, color) = if thread < given { (5.0, Color::MARGIN) } else { (2.5, Color::SHADE.alpha(0.5)) };
+        kit.curve(&[at + vec2(1.0, -3.0), at, at + vec2(-1.0, 3.0)], 0).stroke(width, color);
     }
 }
 
 /// A portrait of the seal and the cat.
 pub fn draw_card(game: &Feltling, kit: &mut Kit) {
-    const ZOOM: f32 = 2.2;
+    const ZOOM: f32 = 2.25;
     let (layout, foot) = (Layout::of(kit.view()), vec2(620.0, 490.0));
     kit.still(2, |kit| scenery::draw(kit, &layout, game.is_finished(), foot, ZOOM));
     draw_tally(game, kit, foot, ZOOM);

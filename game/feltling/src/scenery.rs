@@ -1,11 +1,11 @@
 //! The back of the diorama: sky, hills, meadow and sand. It is drawn once and kept.
 
-use stickfight_kit::math::{Rng, Vec2, sin, vec2};
+use stickfight_kit::math::{Rng, Vec2, vec2};
 use stickfight_kit::{Color, Kit};
 
 use crate::layout::Layout;
 use crate::pieces::{Cut::*, Felt, Felt::*, Piece, sew};
-use crate::{LEAF, SAND, SKY, WOOL};
+use crate::{SKY, WOOL};
 
 const CLOUD: &[Piece] = &[
     (Line, Thread, [0, -16, 1, -70, 0, -128]),
@@ -31,10 +31,15 @@ const TITLE: &[Piece] = &[
     (Cord, Red, [64, 0, 53, -6, 51, 6]), (Cord, Red, [51, 6, 53, 18, 64, 6]), (Cord, Red, [65, -2, 66, 32, 51, 22]),
 ];
 
-const FAR_TREE: &[Piece] = &[(Yarn, Bark, [0, 4, 0, 0, 0, -6]), (Ball, Own, [0, -14, 8, 12, 0, 0])];
+const FAR_TREE: &[Piece] = &[(Yarn, Bark, [0, 4, 0, 0, 0, -6]), (Ball, Leaf, [0, -14, 8, 12, 0, 0])];
 
-const TUFT: &[Piece] =
-    &[(Line, Own, [-1, 0, -2, -4, -5, -7]), (Line, Own, [0, 0, 0, -5, 1, -10]), (Line, Own, [2, 0, 3, -4, 6, -6])];
+/// A tuft darkens the felt around it, so that the meadow is not one even green.
+const TUFT: &[Piece] = &[
+    (Tint, Own, [0, 0, 60, 24, 0, 0]),
+    (Line, Own, [-1, 0, -2, -4, -5, -7]),
+    (Line, Own, [0, 0, 0, -5, 1, -10]),
+    (Line, Own, [2, 0, 3, -4, 6, -6]),
+];
 
 const BUD: &[Piece] = &[
     (Ball, Own, [-2, -1, 2, 2, 0, 0]),
@@ -43,73 +48,67 @@ const BUD: &[Piece] = &[
     (Ball, Yellow, [0, 0, 1, 1, 0, 0]),
 ];
 
-pub const RAINBOW: [Felt; 6] = [Red, Ginger, Yellow, Leaf, Blue, Plum];
+/// The hills are stretched so that -100 to 100 spans the view.
+#[rustfmt::skip]
+const HILLS: &[Piece] = &[
+    (Arch, FarHill, [-127, 16, -55, -128, 10, 16]), (Seam, Thread, [-127, 23, -55, -121, 10, 23]),
+    (Arch, FarHill, [-10, 16, 65, -128, 127, 16]), (Seam, Thread, [-10, 23, 65, -121, 127, 23]),
+    (Arch, NearHill, [-60, 16, 10, -80, 80, 16]), (Seam, Thread, [-60, 23, 10, -73, 80, 23]),
+    (Arch, NearHill, [-127, 16, -100, -90, -40, 16]), (Seam, Thread, [-127, 23, -100, -83, -40, 23]),
+];
 
-/// A strip of felt from a wavy edge down to `bottom`, sewn on along that edge.
-fn draw_strip(kit: &mut Kit, layout: &Layout, top: f32, bottom: f32, swell: f32, color: Color, seed: u32) {
-    const POINTS: usize = 40;
-    let (size, phase) = (layout.view * (1.0 / layout.zoom), seed as f32);
-    let mut edge = [vec2(-20.0, bottom); POINTS + 2];
-    for (index, point) in edge.iter_mut().enumerate().take(POINTS) {
-        let x = (size.x + 40.0) * index as f32 / (POINTS - 1) as f32 - 20.0;
-        *point = vec2(x, top + swell * (sin(x * 0.013 + phase * 2.0) + 0.4 * sin(x * 0.029 + phase)));
-    }
-    edge[POINTS].x = size.x + 20.0;
-    kit.place(Vec2::ZERO, layout.zoom);
-    kit.path(&edge, seed).solid(color);
-    kit.place(vec2(0.0, 6.0 * layout.zoom), layout.zoom);
-    kit.path(&edge[..POINTS], seed).stitch(1.4, Color::STITCH);
-    if swell > 10.0 && top > 60.0 {
-        let mut rng = Rng::new(seed);
-        for _ in 0..(size.x / 130.0) as u32 {
-            let at = edge[rng.below(POINTS as u32) as usize % POINTS] + vec2(0.0, rng.range(10.0, 20.0));
-            kit.place(at * layout.zoom, layout.zoom * rng.range(0.7, 1.1));
-            sew(kit, FAR_TREE, kit.mix(color, LEAF, 0.7), rng.bits() >> 8);
-        }
-    }
-}
+#[rustfmt::skip]
+const RAINBOW: &[Piece] = &[
+    (Cord, Red, [-100, 30, 0, -128, 100, 30]), (Cord, Ginger, [-100, 35, 0, -123, 100, 35]),
+    (Cord, Yellow, [-100, 40, 0, -118, 100, 40]), (Cord, Leaf, [-100, 45, 0, -113, 100, 45]),
+    (Cord, Blue, [-100, 50, 0, -108, 100, 50]), (Cord, Plum, [-100, 55, 0, -103, 100, 55]),
+];
+
+const SAND_PATCH: &[Piece] = &[(Ball, Sand, [6, -3, 120, 43, 0, 0]), (Ring, Thread, [6, -3, 114, 37, 0, 0])];
+
+/// What hangs in the sky or stands on the hills, in hundredths of the view's width and the sky's height.
+#[rustfmt::skip]
+const DISTANCE: [(u8, u8, &[Piece]); 8] = [
+    (10, 36, SUN), (18, 50, CLOUD), (82, 46, CLOUD), (50, 53, TITLE),
+    (33, 88, FAR_TREE), (36, 92, FAR_TREE), (60, 91, FAR_TREE), (79, 85, FAR_TREE),
+];
+
+const UNDERFOOT: [(&[Piece], Felt); 5] = [(TUFT, Leaf), (TUFT, Moss), (TUFT, Leaf), (BUD, Wool), (BUD, Pink)];
+/// With this seed the meadow's edge is level.
+const MEADOW_SEED: u32 = 15;
 
 /// Draws it all, with the sand patch around `seal`, whose size there is `seal_zoom`.
 pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoom: f32) {
     let Layout { view, zoom, horizon, .. } = *layout;
-    let skyline = horizon / zoom;
-    kit.rect(Vec2::ZERO, view, 1).wash(SKY);
-    kit.glow(vec2(view.x * 0.5, horizon), vec2(view.x * 0.9, horizon * 0.9), Color::PAPER.alpha(0.55));
+    let middle = view.x * 0.5;
+    kit.backdrop(Vec2::ZERO);
+    kit.glow(vec2(middle, 0.0), vec2(view.x * 4.0, horizon * 1.75), SKY);
     if finished {
-        kit.place(vec2(view.x * 0.5, horizon), zoom);
-        for (band, felt) in (0..).zip(RAINBOW) {
-            let (radius, color) = (skyline * 0.9 - 6.0 * band as f32, felt.color(kit, WOOL));
-            kit.oval(Vec2::ZERO, vec2(radius * 1.15, radius), 0.0, 5).stroke(6.0, color);
-        }
+        kit.place(vec2(middle, horizon * 0.5), zoom * 1.5);
+        kit.stretch(vec2(1.5, 1.0));
+        sew(kit, RAINBOW, WOOL, 0);
     }
-    for (seed, (x, y, pattern)) in
-        (0..).zip([(0.1, 0.36, SUN), (0.18, 0.5, CLOUD), (0.82, 0.46, CLOUD), (0.5, 0.52, TITLE)])
-    {
-        kit.place(vec2(view.x * x, horizon * y), zoom);
-        sew(kit, pattern, WOOL, seed * 10);
+    kit.place(vec2(middle, horizon), zoom);
+    kit.stretch(vec2(middle / zoom * 0.01, 1.0));
+    sew(kit, HILLS, WOOL, 0);
+    for (x, y, pattern) in DISTANCE {
+        kit.place(vec2(view.x * f32::from(x), horizon * f32::from(y)) * 0.01, zoom);
+        sew(kit, pattern, WOOL, x.into());
     }
 
-    draw_strip(kit, layout, skyline - 42.0, skyline + 10.0, 15.0, kit.mix(LEAF, SKY, 0.55), 1);
-    draw_strip(kit, layout, skyline - 22.0, skyline + 10.0, 12.0, kit.mix(LEAF, Color::GROUND, 0.3), 2);
-    draw_strip(kit, layout, skyline - 2.0, view.y / zoom + 20.0, 4.0, Color::GROUND, 3);
+    // The meadow is one great sausage, whose ends are out of sight.
+    let radius = (view.y - horizon) * 0.625;
+    let (left, right) = (vec2(0.0, horizon + radius), vec2(view.x, horizon + radius));
+    kit.screen();
+    kit.capsule(left, right, radius, MEADOW_SEED).solid(Color::GROUND);
+    kit.capsule(left, right, radius - 6.0 * zoom, MEADOW_SEED).stitch(1.5 * zoom, Color::STITCH);
 
     let mut rng = Rng::new(4);
-    for index in 0..110 {
-        kit.place(vec2(rng.unit() * view.x, rng.range(horizon + 24.0 * zoom, view.y)), zoom * rng.range(0.7, 1.2));
-        match index {
-            0..20 => kit.glow(
-                Vec2::ZERO,
-                vec2(90.0, 34.0),
-                if index % 2 == 0 { LEAF } else { Color::ACCENT.alpha(0.4) }.alpha(0.35),
-            ),
-            _ => {
-                let (pattern, felt) = [(TUFT, Leaf), (TUFT, Moss), (TUFT, Leaf), (BUD, Wool), (BUD, Pink)][index % 5];
-                sew(kit, pattern, felt.color(kit, WOOL), 0);
-            }
-        }
+    for &(pattern, felt) in UNDERFOOT.iter().cycle().take(90) {
+        kit.place(vec2(rng.unit() * view.x, rng.range(horizon + 24.0 * zoom, view.y)), zoom * rng.range(0.75, 1.25));
+        sew(kit, pattern, felt.color(kit, WOOL), 0);
     }
 
-    kit.place(seal, seal_zoom);
-    kit.blob(vec2(8.0, -4.0), vec2(150.0, 54.0), SAND, 2);
-    kit.oval(vec2(8.0, -4.0), vec2(142.0, 47.0), 0.0, 2).stitch(1.5, Color::STITCH);
+    kit.place(seal, seal_zoom * 1.25);
+    sew(kit, SAND_PATCH, WOOL, 1);
 }

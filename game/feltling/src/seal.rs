@@ -7,8 +7,8 @@ use crate::coat::{CLUMPS, Coat, LAST_STAGE};
 use crate::pieces::{Cut::*, Felt::*, Piece, sew};
 use crate::{SEAL, WOOL};
 
-pub const BODY_RADIUS: f32 = 60.0;
-const CLUMP_RADIUS: f32 = 0.29 * BODY_RADIUS;
+const BODY_RADIUS: i8 = 60;
+const CLUMP_RADIUS: i8 = (0.29 * BODY_RADIUS as f32) as i8;
 /// From the seal's foot to the middle of its body.
 pub const MIDDLE: Vec2 = vec2(0.0, -54.0);
 const SEED: u32 = 400;
@@ -21,11 +21,15 @@ const TAIL: &[Piece] = &[
     (Ball, Own, [52, 29, 42, 28, -1, 0]),
 ];
 
-const BODY: &[Piece] = &[(Ball, Own, [0, 0, 60, 58, 0, 0]), (Seam, Thread, [0, 20, 3, 40, 0, 57])];
+const BODY: &[Piece] =
+    &[(Ball, Own, [0, 0, BODY_RADIUS, BODY_RADIUS - 2, 0, 0]), (Seam, Thread, [0, 20, 3, 40, 0, 57])];
 
 const FLIPPERS: &[Piece] = &[(Ball, Own, [-52, 48, 22, 10, -5, 0]), (Ball, Own, [44, 53, 22, 10, 3, 0])];
 
-/// The clean oval that goes back on over the wool, and what never changes in it.
+/// The oval that goes back on over the wool.
+const CLEAN_FACE: &[Piece] = &[(Ball, Own, [0, -10, 40, 31, 0, 0])];
+
+/// What never changes in the face.
 const FACE: &[Piece] = &[
     (Haze, OwnPale, [-19, -27, 5, 4, 0, 0]),
     (Haze, OwnPale, [19, -27, 5, 4, 0, 0]),
@@ -82,41 +86,44 @@ fn skin(kit: &Kit, coat: &Coat) -> Color {
     kit.mix(SEAL, WOOL, coat.stage as f32 * 0.125)
 }
 
+/// A clump of wool; and what is laid over the clumps to card them together, with a curl teased out of each.
+const CLUMP: &[Piece] = &[(Ball, Own, [0, 0, CLUMP_RADIUS + 1, CLUMP_RADIUS - 1, 5, 0])];
+const CARDING: &[Piece] = &[
+    (Tint, Own, [0, 3, 24, 24, 0, 0]),
+    (Haze, Own, [0, 5, 16, 16, 0, 0]),
+    (Wisp, Sand, [0, 1, -6, 1, -3, -4]),
+    (Wisp, Sand, [-3, -4, 4, -8, 6, 0]),
+    (Wisp, Sand, [6, 0, 5, 10, -7, 8]),
+];
+
 /// Draws the clumps that have grown, pushed `spread` out from where they belong.
-fn draw_clumps(kit: &mut Kit, coat: &Coat, spread: f32, color: Color) {
-    // The second pass cards the clumps together, and teases a curl out of each.
-    for carding in [false, true] {
+fn draw_clumps(kit: &mut Kit, coat: &Coat, (middle, zoom): (Vec2, f32), spread: f32, color: Color) {
+    for pattern in [CLUMP, CARDING] {
         for (index, &(x, y)) in CLUMPS.iter().enumerate() {
             let (seed, at) = (index as u32 + spread as u32, vec2(x.into(), y.into()));
-            let radius = CLUMP_RADIUS * sqrt(min(coat.clumps - index as f32, 1.0)) * (0.9 + 0.25 * noise(seed));
+            let size = sqrt(min(coat.clumps - index as f32, 1.0)) * (0.875 + 0.25 * noise(seed));
             // Pushed out and a little round the body, the back clumps show between the front ones.
-            let at = at + (at.unit() + at.unit().perp() * (at.x / 100.0)) * spread;
-            let (at, turn) = (vec2(at.x, min(at.y, 46.0)), 6.0 * noise(seed + 50));
-            if radius <= 0.0 {
-            } else if carding {
-                kit.glow(at + vec2(0.0, 3.0), vec2(radius, radius) * 1.35, color.alpha(0.42));
-                let mut curl = [at; 7];
-                for (bend, point) in (0..).zip(&mut curl) {
-                    *point += Vec2::from_angle(turn + bend as f32 * 1.3) * (radius * 0.085 * (bend + 1) as f32);
-                }
-                kit.curve(&curl, seed).stroke(1.1, crate::SAND.alpha(0.6));
-            } else {
-                kit.oval(at, vec2(radius * 1.08, radius * 0.92), turn, seed).solid(color);
+            let at = at + (at + at.perp() * (at.x * 0.01)) * (spread / at.length());
+            if size > 0.0 {
+                kit.place(middle + vec2(at.x, min(at.y, 46.0)) * zoom, zoom * size);
+                kit.stretch(vec2(1.0 - (seed & 2) as f32, 1.0));
+                sew(kit, pattern, color, seed);
             }
         }
     }
+    kit.place(middle, zoom);
 }
 
 /// Everything that changes only when a thread is given.
-pub fn draw_body(kit: &mut Kit, coat: &Coat) {
-    let skin = skin(kit, coat);
+pub fn draw_body(kit: &mut Kit, coat: &Coat, zoom: f32) {
+    let (skin, placing) = (skin(kit, coat), (kit.to_view(Vec2::ZERO), zoom));
     sew(kit, TAIL, skin, SEED);
-    draw_clumps(kit, coat, 6.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.15));
+    draw_clumps(kit, coat, placing, 6.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.125));
     sew(kit, BODY, skin, SEED);
-    draw_clumps(kit, coat, 0.0, WOOL);
+    draw_clumps(kit, coat, placing, 0.0, WOOL);
     sew(kit, FLIPPERS, skin, SEED);
     if coat.stage > 0 {
-        kit.blob(vec2(0.0, -10.0), vec2(40.0, 31.0), skin, SEED);
+        sew(kit, CLEAN_FACE, skin, SEED - 1);
     }
     if coat.stage >= LAUGHING_STAGE {
         sew(kit, LAUGH, skin, SEED);

@@ -2,9 +2,8 @@
 
 const CHECKSUM_MODULUS = 999983;
 
-/** The fragment that the game has been given already. */
+/** Whether the game has been given the address's present fragment. */
 let linkOpened = false;
-onhashchange = () => (linkOpened = false);
 
 /** @param {string} name */
 const saveKey = (name) => `stickfight:${name}`;
@@ -42,6 +41,7 @@ const loadSave = (name, version, into) => {
  */
 const readLink = (into) => {
   linkOpened = true;
+  onhashchange = () => (linkOpened = false);
   try {
     const text = atob(location.hash.slice(1).replaceAll("-", "+").replaceAll("_", "/"));
     into.set([...text].map((character) => character.charCodeAt(0)));

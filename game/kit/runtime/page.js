@@ -59,7 +59,7 @@ const attempt = (action) => {
 };
 
 /** @type {{ material?: string, colors?: Record<string, string> } | undefined} */
-const palette = attempt(() => JSON.parse(/** @type {HTMLElement} */ (document.getElementById("palette")).innerHTML));
+const palette = attempt(() => JSON.parse(/** @type {HTMLElement} */ (document.getElementById("palette")).textContent));
 
 /**
  * The palette's material, if the game carries it, and otherwise the game's default.

@@ -55,7 +55,7 @@ const cssColor = (paint) => `rgba(${(paint >> 16) & 255},${(paint >> 8) & 255},$
 const tintTexture = (paint) => {
   const texture = layers[TEXTURE_LAYER].canvas;
   const tinted = makeLayer(texture.width, texture.height);
-  tinted.resetTransform();
+  tinted.scale(SUBPIXELS, SUBPIXELS);
   tinted.drawImage(texture, 0, 0);
   tinted.globalCompositeOperation = "source-in";
   tinted.fillStyle = cssColor(paint);
@@ -147,7 +147,7 @@ const playCommands = (words, start, count) => {
         break;
       case OP_OVERLAY:
         context.save();
-        context.resetTransform();
+        context.scale(SUBPIXELS, SUBPIXELS);
         context.globalCompositeOperation = "overlay";
         context.globalAlpha = 0.5;
         context.drawImage(layers[a].canvas, 0, 0);

@@ -239,12 +239,12 @@ impl Kit {
 
     /// The width of one fibre. It is under a device pixel, which browsers draw many times faster than anything wider.
     pub(crate) fn hair(&self) -> f32 {
-        0.2 + 0.35 / max(self.stage.ratio, 1.0)
+        0.1875 + 0.375 / max(self.stage.ratio, 1.0)
     }
 
     /// Adds a short curly fibre to the path.
     pub(crate) fn fibre(&mut self, mut at: Vec2, length: f32, rng: &mut Rng) {
-        let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.9, 0.9));
+        let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.875, 0.875));
         for piece in 0..4 {
             self.point(at, piece > 0);
             at += Vec2::from_angle(heading) * (length / 3.0);

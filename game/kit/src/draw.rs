@@ -15,6 +15,8 @@ struct Placing {
     zoom: f32,
 }
 
+const NOWHERE: Placing = Placing { origin: Vec2::ZERO, scale: Vec2::ZERO, zoom: 0.0 };
+
 /// Where and how drawing happens.
 #[repr(C)]
 pub(crate) struct Stage {
@@ -22,6 +24,8 @@ pub(crate) struct Stage {
     pub ratio: f32,
     view: Vec2,
     placing: Placing,
+    /// The sprite that is being drawn: its layer, its corner, and where it will go.
+    sprite: (usize, Vec2, Placing),
     pub flags: u32,
     pub felt: bool,
     /// Whether drawing goes to the still or a sprite, where time is no object.
@@ -38,7 +42,8 @@ impl Stage {
     pub const NEW: Self = Self {
         ratio: 0.0,
         view: Vec2::ZERO,
-        placing: Placing { origin: Vec2::ZERO, scale: Vec2::ZERO, zoom: 0.0 },
+        placing: NOWHERE,
+        sprite: (0, Vec2::ZERO, NOWHERE),
         flags: 0,
         felt: false,
         lavish: false,
@@ -122,21 +127,25 @@ impl Kit {
     /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at a
     /// fixed zoom and stretch it to size. Sprites and the still do not nest.
     pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: impl Into<Vec2>, draw: impl FnOnce(&mut Self)) {
-        let (index, placing) = (usize::from(slot) % SPRITES + 1, self.stage.placing);
-        let reach = reach.into();
-        let corner = middle - reach;
-        if self.begin_sprite(index, key, corner, reach) {
+        if self.begin_sprite(slot, key, middle, reach.into()) {
             draw(self);
             self.end_kept();
         }
-        self.stage.placing = placing;
-        self.copy_stretched(Layer::kept(index), self.to_view(corner), placing.scale * (1.0 / placing.zoom));
+        self.show_sprite();
     }
 
-    fn begin_sprite(&mut self, index: usize, key: u32, corner: Vec2, reach: Vec2) -> bool {
-        let zoom = self.zoom();
+    fn begin_sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: Vec2) -> bool {
+        let (index, corner, zoom) = (usize::from(slot) % SPRITES + 1, middle - reach, self.zoom());
+        self.stage.sprite = (index, corner, self.stage.placing);
         self.place(corner * -zoom, zoom);
         self.begin_kept(index, key ^ zoom.to_bits().rotate_left(16), reach * (2.0 * zoom))
+    }
+
+    #[inline(never)]
+    fn show_sprite(&mut self) {
+        let (index, corner, placing) = self.stage.sprite;
+        self.stage.placing = placing;
+        self.copy_stretched(Layer::kept(index), self.to_view(corner), placing.scale * (1.0 / placing.zoom));
     }
 
     /// What widths are multiplied by.
@@ -229,7 +238,7 @@ impl Kit {
     pub(crate) fn lay_flash(&mut self) {
         if self.clock.flash_left > 0 {
             self.everywhere();
-            self.fill_path(Color::WHITE.alpha(0.8));
+            self.fill_path(Color::WHITE.alpha(0.75));
         }
     }
 

@@ -16,8 +16,7 @@ impl Kit {
     pub(crate) fn felt_solid(&mut self, color: Color) {
         let (centre, size, round) = (self.outline.centre(), self.outline.size(), self.outline.round);
         if !round {
-            self.outline.roughen();
-            (self.outline.across, self.outline.down) = (vec2(size.x * 0.6, 0.0), vec2(0.0, size.y * 0.6));
+            (self.outline.across, self.outline.down) = (vec2(size.x * 0.625, 0.0), vec2(0.0, size.y * 0.625));
         }
         let (across, down) = (self.outline.across, self.outline.down);
         let girth = min(across.length(), down.length());
@@ -30,15 +29,15 @@ impl Kit {
             self.emit(
                 Op::Blur,
                 self.paint(const { Color::BLACK.alpha(0.5) }),
-                self.pixels(lift * 2.2),
-                self.pixels(lift * 0.7),
+                self.pixels(lift * 2.25),
+                self.pixels(lift * 0.75),
                 0,
             );
         } else if round {
-            let grown = |axis: Vec2| axis * 1.1 + axis.unit() * (lift * 1.5);
+            let grown = |axis: Vec2| axis * 1.125 + axis.unit() * (lift * 1.5);
             self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), const { Color::BLACK.alpha(0.6) });
         } else {
-            self.trace(lift * 0.7);
+            self.trace(lift * 0.75);
             self.fill_path(const { Color::BLACK.alpha(0.16) });
         }
         self.trace(0.0);
@@ -52,9 +51,9 @@ impl Kit {
         self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
         // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
         let fuzz = self.mix(color, Color::SHADE, 0.125);
-        self.texture_path(lift * 0.55 + 1.8, fuzz);
+        self.texture_path(lift * 0.5 + 2.0, fuzz);
         if if self.stage.lavish { girth < 80.0 || round } else { girth > 9.0 && round } {
-            self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.3, down * 1.3);
+            self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.25, down * 1.25);
         }
         if self.stage.lavish {
             self.fray(lift + 2.0, fuzz);
@@ -67,33 +66,33 @@ impl Kit {
         self.begin();
         for index in 1..self.outline.length {
             let (from, to) = (self.outline.get(index - 1).at, self.outline.get(index).at);
-            for _ in 0..(min((to - from).length(), 99.0) * 0.65 + rng.unit()) as u32 {
+            for _ in 0..(min((to - from).length(), 99.0) * 0.625 + rng.unit()) as u32 {
                 // Most are short, and a few stand well out.
-                let (at, reach) = (from.lerp(to, rng.unit()), length * 0.12 / rng.range(0.07, 0.4));
+                let (at, reach) = (from.lerp(to, rng.unit()), length / rng.range(0.625, 3.25));
                 self.fibre(at, reach, &mut rng);
             }
         }
-        self.stroke_path(self.hair(), color.alpha(0.55));
+        self.stroke_path(self.hair(), color.alpha(0.5));
     }
 
     pub(crate) fn felt_stroke(&mut self, width: f32, color: Color) {
         if color.is_unfaded() {
-            self.trace(width * 0.25 + 0.4);
-            self.stroke_path(width * 1.2 + 0.6, const { Color::BLACK.alpha(0.2) });
+            self.trace(width * 0.25 + 0.5);
+            self.stroke_path(width * 1.25 + 0.5, const { Color::BLACK.alpha(0.2) });
         }
         self.trace(0.0);
         self.stroke_path(width, color);
-        if color.is_unfaded() && width > 2.8 {
+        if color.is_unfaded() && width > 3.0 {
             // The twist of the yarn catches the light at even steps.
-            self.texture_path(width + 1.8, color);
-            self.dash_path(width * 0.6, const { Color::WHITE.alpha(0.18) }, width * 1.5);
+            self.texture_path(width + 2.0, color);
+            self.dash_path(width * 0.625, const { Color::WHITE.alpha(0.18) }, width * 1.5);
         }
     }
 
     pub(crate) fn felt_shadow(&mut self, foot: Vec2, radius: f32) {
         // The outer ellipse is a penumbra, without which the shadow looks cut from paper.
-        self.glow(foot, vec2(radius * 1.45, radius * 0.42), Color::BLACK.alpha(0.22));
-        self.oval(foot, vec2(radius * 0.85, radius * 0.2), 0.0, 0).wash(CONTACT_SHADOW);
+        self.glow(foot, vec2(radius * 1.5, radius * 0.4375), Color::BLACK.alpha(0.22));
+        self.oval(foot, vec2(radius * 0.875, radius * 0.2), 0.0, 0).wash(CONTACT_SHADOW);
     }
 
     pub(crate) fn felt_ground(&mut self, left: f32, right: f32, y: f32) {
@@ -113,7 +112,7 @@ impl Kit {
 
     pub(crate) fn felt_backdrop(&mut self) {
         self.everywhere();
-        self.fill_path(self.mix(Color::PAPER, Color::WHITE, f32::from(self.clock.lightning_left) * 0.08));
+        self.fill_path(self.mix(Color::PAPER, Color::WHITE, f32::from(self.clock.lightning_left) * 0.0625));
     }
 
     pub(crate) fn felt_finish(&mut self) {
@@ -158,9 +157,9 @@ impl Kit {
             let pair = ((layer + 1) / 2) as f32;
             self.scatter(
                 9.0 / (pair * pair * self.hair()),
-                pair * (1.3 + self.hair() * 3.0),
+                pair * (1.25 + self.hair() * 3.0),
                 self.hair(),
-                color.alpha(0.22 + pair * 0.05),
+                color.alpha(0.1875 + pair * 0.0625),
             );
         }
     }
@@ -174,7 +173,7 @@ impl Kit {
         for patch in 0..(view.x * view.y / 1500.0) as u32 {
             let color = if patch % 2 == 0 { Color::BLACK } else { Color::WHITE };
             let radii = vec2(rng.range(6.0, 34.0), rng.range(6.0, 22.0));
-            self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.08));
+            self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.0625));
         }
         self.everywhere();
         self.shade_path(VIGNETTE, view * 0.5, vec2(view.x * 0.75, 0.0), vec2(0.0, view.y * 0.75));

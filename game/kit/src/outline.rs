@@ -150,7 +150,7 @@ impl Kit {
             step += stride;
         }
         // An ellipse only holds the ends of a capsule if it is longer than the capsule.
-        self.outline.across = across * (radii.x + reach * 1.4);
+        self.outline.across = across * (radii.x + reach * 1.375);
         self.outline.down = down * radii.y;
         self.outline.round = true;
     }

@@ -19,13 +19,17 @@ const MOST_STITCHES: u32 = 1000;
 /// }
 /// ```
 #[must_use = "a shape shows nothing until it is finished, with `solid` or `stroke` for example"]
-pub struct Shape<'a>(&'a mut Kit);
+pub struct Shape<'a> {
+    kit: &'a mut Kit,
+    /// Whether it is made of straight edges, which felt must roughen.
+    straight: bool,
+}
 
 impl Kit {
     /// A wobbly ellipse, turned clockwise by `angle` radians.
     pub fn oval(&mut self, centre: Vec2, radii: Vec2, angle: f32, seed: u32) -> Shape<'_> {
         self.outline_blob(centre, Vec2::from_angle(angle), radii, 0.0, seed);
-        Shape(self)
+        Shape { kit: self, straight: false }
     }
 
     /// A sausage whose round ends are centred on `from` and `to`.
@@ -33,7 +37,7 @@ impl Kit {
         // The nudge gives a sausage of no length a direction.
         let along = to - from + vec2(0.001, 0.0);
         self.outline_blob(from.lerp(to, 0.5), along.unit(), vec2(radius, radius), along.length() / 2.0, seed);
-        Shape(self)
+        Shape { kit: self, straight: false }
     }
 
     /// Straight lines from point to point.
@@ -42,16 +46,16 @@ impl Kit {
         for &point in points {
             self.outline.push(self.to_view(point), true);
         }
-        Shape(self)
+        Shape { kit: self, straight: true }
     }
 
     /// A [`path`](Self::path) that returns to its first point.
     pub fn polygon(&mut self, points: &[Vec2], seed: u32) -> Shape<'_> {
-        let Shape(kit) = self.path(points, seed);
+        let shape = self.path(points, seed);
         if !points.is_empty() {
-            kit.outline.push(kit.outline.get(0).at, true);
+            shape.kit.outline.push(shape.kit.outline.get(0).at, true);
         }
-        Shape(kit)
+        shape
     }
 
     /// An upright rectangle.
@@ -73,14 +77,17 @@ impl Kit {
             }
             control = point;
         }
-        Shape(self)
+        Shape { kit: self, straight: false }
     }
 }
 
 impl Shape<'_> {
     /// A thing with a body: outlined and hatched in pen, a thick piece of wool in felt.
     pub fn solid(self, color: Color) {
-        let Self(kit) = self;
+        let Self { kit, straight } = self;
+        if straight && kit.material() == Material::Felt {
+            kit.outline.roughen();
+        }
         if kit.outline_shows(20.0) {
             match kit.material() {
                 Material::Pen => kit.pen_solid(color),
@@ -91,13 +98,13 @@ impl Shape<'_> {
 
     /// A line: ballpoint gone over twice, or more often if it is wide; in felt, a strand of yarn.
     pub fn stroke(self, width: f32, color: Color) {
-        let size = self.0.outline.size();
-        self.0.stroke_outline(width * self.0.zoom(), color, size.x + size.y);
+        let size = self.kit.outline.size();
+        self.kit.stroke_outline(width * self.kit.zoom(), color, size.x + size.y);
     }
 
     /// A row of running stitches, or of pen dashes.
     pub fn stitch(self, width: f32, color: Color) {
-        let Self(kit) = self;
+        let kit = self.kit;
         let width = clamp(width * kit.zoom(), 0.5, 40.0);
         let outline = &mut kit.outline;
         // The stitches are added after the line that they follow, and then take its place.
@@ -107,9 +114,9 @@ impl Shape<'_> {
             let (from, Point { at: to, .. }) = (outline.get(index - 1).at, outline.get(index));
             let length = (to - from).length();
             while ahead < length && holes < 2 * MOST_STITCHES {
-                let stray = (to - from).unit().perp() * (rng.range(-0.35, 0.35) * width);
+                let stray = (to - from).unit().perp() * (rng.range(-0.375, 0.375) * width);
                 outline.push(from.lerp(to, ahead / length) + stray, holes % 2 == 1);
-                ahead += width * rng.range(0.85, 1.15) * if holes % 2 == 0 { 3.6 } else { 3.0 };
+                ahead += width * rng.range(0.875, 1.125) * if holes % 2 == 0 { 3.5 } else { 3.0 };
                 holes += 1;
             }
             ahead -= length;
@@ -120,8 +127,8 @@ impl Shape<'_> {
 
     /// A flat tint with no edge or texture, the same in both materials: for trails, glows and dimming.
     pub fn wash(self, color: Color) {
-        self.0.trace(0.0);
-        self.0.fill_path(color);
+        self.kit.trace(0.0);
+        self.kit.fill_path(color);
     }
 }
 
