@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use args::GateArgs;
 pub use host::Host;
-pub use requests::{Finding, find_requests};
+pub use requests::{Finding, find_requests, read_source};
 
 use crate::error::{Doing, Error, Failure, Result};
 use crate::report::{self, Baseline, Failed, Gate, Report, Stage};

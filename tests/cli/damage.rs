@@ -1,5 +1,9 @@
 //! Pages that are too large, too deep or damaged get a verdict or a refusal, and never a crash.
 
+use std::io::Read;
+
+use base64::Engine;
+
 use crate::requests::{HEAD, cases, check};
 use crate::support::{Sandbox, Server};
 
@@ -100,6 +104,15 @@ fn what_is_no_page_is_refused() {
     for (name, reason) in reasons {
         sandbox.run(&["check", name]).exits(2).says(reason);
     }
+}
+
+#[test]
+fn a_payload_cannot_unpack_past_the_limit() {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::copy(&mut std::io::repeat(0).take(256_000_001), &mut encoder).unwrap();
+    let payload = base64::prelude::BASE64_STANDARD.encode(encoder.finish().unwrap());
+    let page = format!("{HEAD}<script id=gamePayload type=deflate/1>{payload}</script>");
+    check(page, &[]).exits(2).says("more than 256 MB");
 }
 
 fn damage(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {

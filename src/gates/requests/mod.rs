@@ -21,7 +21,7 @@ use self::scan::Scan;
 use self::script::Goal;
 use super::Host;
 use crate::error::{Error, Result};
-use crate::ui;
+use crate::{files, ui};
 
 /// How deep elements, CSS blocks and a script's brackets may nest.
 const DEEPEST: usize = 1_000;
@@ -41,21 +41,42 @@ impl Refusal {
         let error = Error::input(format!("{what} nest more than {} deep", ui::count(limit)));
         Self { at, error: error.help("flatten that part, or close what was left open") }
     }
+
+    fn into_error(self, name: &str, text: &str) -> Error {
+        let (line, column) = Cursor::new(text).advance_to(self.at);
+        let message = format!("{name} cannot be checked: at line {line}, column {column}, {}", self.error.message);
+        Error { message, ..self.error }
+    }
 }
 
 type Scanned = std::result::Result<(), Refusal>;
 
 /// The findings in `page`, in its order. One that comes from a file among `sources` is placed in that file.
 pub fn find_requests(page: &[u8], allowed: &[Host], sources: &[(PathBuf, String)]) -> Result<Vec<Finding>> {
-    let search = || {
+    with_deep_stack(|| {
         let mut findings = search_page(page, allowed)?;
         for (path, text) in sources {
             place_in_source(&mut findings, path, text, allowed);
         }
         Ok(findings)
-    };
+    })
+}
+
+/// Reads one of the user's pages, style sheets or scripts. One that nests too deeply for the check is refused here,
+/// before it can overflow the stack of a minifier.
+pub fn read_source(what: &str, path: &Path, limit: u64) -> Result<String> {
+    let text = files::read_text(what, path, limit)?;
+    with_deep_stack(|| {
+        let text = encoding::unify_newlines(text.as_str().into());
+        let name = format!("{what} {}", ui::path(path));
+        scan_source(&mut Scan::new(&[]), path, &text).map_err(|refusal| refusal.into_error(&name, &text))
+    })?;
+    Ok(text)
+}
+
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, search);
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.map_err(|cause| Error::build(format!("could not start the request check: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
@@ -80,11 +101,7 @@ fn search_page(page: &[u8], allowed: &[Host]) -> Result<Vec<Finding>> {
     let text = encoding::decode(page);
     refuse_what_is_no_page(&text)?;
     let mut scan = Scan::new(allowed);
-    if let Err(Refusal { at, error }) = scan.page(&text) {
-        let (line, column) = Cursor::new(&text).advance_to(at);
-        let message = format!("the page cannot be checked: at line {line}, column {column}, {}", error.message);
-        return Err(Error { message, ..error });
-    }
+    scan.page(&text).map_err(|refusal| refusal.into_error("the page", &text))?;
     Ok(scan.into_findings(&text))
 }
 
@@ -108,16 +125,22 @@ fn place_in_source(findings: &mut [Finding], path: &Path, text: &str, allowed: &
     let text = encoding::unify_newlines(text.into());
     let mut scan = Scan::new(allowed);
     // What could be read before a refusal still helps.
-    let _ = match path.extension().and_then(|extension| extension.to_str()) {
-        Some("js" | "mjs" | "cjs") => scan.script(&text, Goal::Either),
-        Some("css") => scan.css(&text),
-        _ => scan.markup(&text, Syntax::Html),
-    };
+    let _ = scan_source(&mut scan, path, &text);
     let mut own = scan.into_findings(&text);
     for finding in findings.iter_mut().filter(|finding| finding.file.is_none()) {
         let same = own.iter().position(|own| (&own.what, &own.url) == (&finding.what, &finding.url));
+        // Inlining may change the form of a request, as from `import` to `import()`.
+        let same = same.or_else(|| own.iter().position(|own| own.url.is_some() && own.url == finding.url));
         if let Some(index) = same {
             *finding = Finding { file: Some(ui::path(path)), ..own.remove(index) };
         }
+    }
+}
+
+fn scan_source(scan: &mut Scan, path: &Path, text: &str) -> Scanned {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("js" | "mjs" | "cjs") => scan.script(text, Goal::Either),
+        Some("css") => scan.css(text),
+        _ => scan.markup(text, Syntax::Html),
     }
 }

@@ -239,7 +239,8 @@ impl<'a> Search<'_, '_, '_, 'a> {
         }
         for text in self.values.texts(url) {
             // Our pages give the images and sounds that a script asks for from their embedded files.
-            let path = percent_encoding::percent_decode_str(text.trim_start_matches("./")).decode_utf8_lossy();
+            let path = text.split(['?', '#']).next().unwrap_or_default().trim_start_matches("./");
+            let path = percent_encoding::percent_decode_str(path.strip_prefix('/').unwrap_or(path)).decode_utf8_lossy();
             let may_name =
                 |file: &String| path.split_once(HOLE).map_or(*file == path, |(front, _)| file.starts_with(front));
             if usage != Use::Media || !self.scan.document.embedded.iter().any(may_name) {
