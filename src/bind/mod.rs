@@ -149,13 +149,14 @@ fn join(chosen: &Chosen, own: &Own, glue_scripts: Vec<Source>, site: &Site) -> R
     resolver.starts_on_import = !own.calls_init;
     let joined = Source::glue(JOINED, Kind::Classic, resolver.join(modules, classics)?);
     let survey = Survey::of(&joined)?;
-    js::prune(&joined, |name| {
+    let text = js::prune(&joined, |name| {
         own.globals.contains(name)
             || own.handlers.reaches(name)
             || survey.global_members.contains(name)
             || survey.strings.contains(name)
-            || miniquad::CALLED_BY_START.contains(&name)
-    })
+    })?;
+    // The globals of gl.js are there for the page's own code.
+    if chosen.glue == Glue::Miniquad && own.is_empty() { js::enclose(&Source { text, ..joined }) } else { Ok(text) }
 }
 
 /// The modules that run before all of the user's scripts, and after them.

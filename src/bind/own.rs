@@ -133,6 +133,12 @@ impl Own {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.deferred.is_empty()
+            && self.handlers.free.is_empty()
+            && self.blocking.iter().all(|script| matches!(script, Script::Glue))
+    }
+
     /// Whether the scripts call miniquad's `load` themselves.
     pub fn calls_load(&self) -> bool {
         self.survey.free.contains("load") || self.survey.global_members.contains("load")

@@ -1,5 +1,6 @@
 //! Reading and joining JS. Each tool finds places with oxc's parser, then edits the text at those places.
 
+mod enclose;
 mod link;
 mod module;
 mod prune;
@@ -16,6 +17,7 @@ use oxc_span::{SourceType, Span};
 use crate::error::{Error, Failure, Result};
 use crate::ui;
 
+pub use enclose::enclose;
 pub use link::{Linker, Resolve, stand_in};
 pub use module::Request;
 pub use prune::{prune, replace_function};

@@ -49,30 +49,19 @@ export function expectingWinit(finish) {
 }
 
 /**
- * @typedef {object} Miniquad the globals of miniquad's gl.js
- * @property {WebAssembly.Imports} importObject
- * @property {unknown[]} plugins
- * @property {(plugins: unknown[]) => void} register_plugins
- * @property {(plugins: unknown[]) => void} init_plugins
- * @property {unknown} wasm_memory
- * @property {unknown} wasm_exports
- */
-
-/**
  * Takes the place of miniquad's `load`. A game that also uses wasm-bindgen passes the two halves of its `init`.
  * @param {() => WebAssembly.Imports} [getImports]
  * @param {Finish} [finish]
  */
 export function miniquadStarter(getImports, finish) {
-  const miniquad = /** @type {Miniquad} */ (/** @type {unknown} */ (globalThis));
   return starter(async (bytes) => {
-    miniquad.register_plugins(miniquad.plugins);
-    const imports = { ...miniquad.importObject, ...getImports?.(), env: miniquad.importObject.env };
+    register_plugins(plugins);
+    const imports = { ...importObject, ...getImports?.(), env: importObject.env };
     const { instance, module } = await WebAssembly.instantiate(bytes, imports);
     const main = /** @type {Function | undefined} */ (instance.exports.main);
-    miniquad.wasm_memory = instance.exports.memory;
-    miniquad.wasm_exports = instance.exports;
-    miniquad.init_plugins(miniquad.plugins);
+    wasm_memory = instance.exports.memory;
+    wasm_exports = instance.exports;
+    init_plugins(plugins);
     finish?.(instance, module);
     // wasm-bindgen runs a binary's `main`, which has C's two parameters, by itself.
     if (!finish || main?.length === 0) main?.();

@@ -21,8 +21,6 @@ use crate::plan::Plan;
 
 /// The id of the canvas that `gl.js` draws on.
 pub const CANVAS_ID: &str = "glcanvas";
-/// The functions of `gl.js` that `templates/glue/start.js` calls.
-pub const CALLED_BY_START: [&str; 2] = ["register_plugins", "init_plugins"];
 const ADD_PLUGIN: &str = "miniquad_add_plugin";
 /// What pages call `gl.js`, its plugins, and bundles of them.
 const USUAL_NAMES: [&str; 6] = ["gl", "mq_js_bundle", "audio", "sapp_jsutils", "quad-net", "quad-storage"];
@@ -107,7 +105,7 @@ impl Miniquad {
         wanted.extend(plugins.iter().flat_map(|(_, survey)| survey.free.iter().cloned()));
         wanted.retain(|name| !own.survey.declared.contains(name));
         let enclosed =
-            plugins.into_iter().map(|(plugin, survey)| enclose(plugin, survey.declared.intersection(&wanted)));
+            plugins.into_iter().map(|(plugin, survey)| with_own_scope(plugin, survey.declared.intersection(&wanted)));
         let mut scripts: Vec<_> = [runtime].into_iter().chain(enclosed).collect();
 
         let blocking = own.blocking.iter_mut().filter_map(|script| match script {
@@ -165,7 +163,7 @@ fn read(path: &Path) -> Result<Source> {
 }
 
 /// Plugins use the same names as each other and as pages do, so each gets a scope, and shares only what others use.
-fn enclose<'a>(plugin: Source, shared: impl Iterator<Item = &'a String>) -> Source {
+fn with_own_scope<'a>(plugin: Source, shared: impl Iterator<Item = &'a String>) -> Source {
     let shared: String = shared.map(|name| format!("globalThis.{name} = {name};\n")).collect();
     Source { text: format!("(function () {{\n{}\n;{shared}}})();", plugin.text), ..plugin }
 }
