@@ -8,7 +8,7 @@ use crate::{Errand, Feltling, scene};
 
 /// How far from a thing's middle a tap still means it, in the patterns' units.
 const PROP_REACH: f32 = 48.0;
-const SEAL_REACH: f32 = 90.0;
+const SEAL_REACH: f32 = 96.0;
 const BUTTON_REACH: f32 = 24.0;
 
 #[derive(Clone, Copy)]
@@ -34,12 +34,18 @@ const BINDINGS: [(Action, [Key; 3]); 8] = [
     (Action::Go(0, 1), [Key::DOWN, Key::code("KeyS"), Key::pad(0, Button::Down)]),
 ];
 
-/// The place with the lowest cost, if any has a cost below `limit`.
-fn cheapest(mut limit: f32, cost: &dyn Fn(usize) -> f32) -> Option<usize> {
-    let mut best = None;
+const EVERY_PLACE: u16 = u16::MAX;
+
+/// The place nearest a pixel, of those with a bit set in `among`. With a `heading`, only places that way count, and
+/// straying from it costs extra.
+fn nearest(layout: &Layout, from: Vec2, heading: Vec2, among: u16) -> Option<usize> {
+    let (mut least, mut best) = (f32::MAX, None);
     for place in 0..SEAL_PLACE + 1 {
-        if cost(place) < limit {
-            (limit, best) = (cost(place), Some(place));
+        let way = layout.middle(place) - from;
+        let (ahead, astray) = (way.dot(heading), way.cross(heading).abs());
+        let cost = way.length() + astray;
+        if among >> place & 1 == 1 && ahead >= astray * 0.5 && cost < least {
+            (least, best) = (cost, Some(place));
         }
     }
     best
@@ -53,9 +59,8 @@ impl Feltling {
 
     /// What the cat should pat next: the seal, or the nearest loose thread.
     pub(crate) fn most_helpful(&self, layout: &Layout) -> usize {
-        let distance = |place| (layout.foot(place) - layout.pixel(self.cat)).length();
-        let cost = |place| if self.is_loose(place) && !self.carrying { distance(place) } else { f32::MAX };
-        cheapest(f32::MAX, &cost).unwrap_or(SEAL_PLACE)
+        let wanted = if self.carrying { 0 } else { self.loose };
+        nearest(layout, layout.pixel(self.cat), Vec2::ZERO, wanted).unwrap_or(SEAL_PLACE)
     }
 
     pub(crate) fn obey(&mut self, kit: &mut Kit) {
@@ -69,7 +74,8 @@ impl Feltling {
         }
         if let Some(at) = tap {
             let reach = |place| layout.zoom * if place == SEAL_PLACE { SEAL_REACH } else { PROP_REACH };
-            let place = cheapest(1.0, &|place| (layout.middle(place) - at).length() / reach(place));
+            let place = nearest(&layout, at, Vec2::ZERO, EVERY_PLACE)
+                .filter(|&place| (layout.middle(place) - at).length() < reach(place));
             let grass = layout.fraction(vec2(at.x, max(at.y, layout.horizon + 16.0 * layout.zoom)));
             self.send(place.map_or(Errand::Stroll(grass), Errand::Pat), &layout);
         }
@@ -83,18 +89,11 @@ impl Feltling {
             Action::Restart => {}
             Action::Help => self.send(Errand::Pat(self.most_helpful(layout)), layout),
             Action::Go(x, y) => {
-                let heading = vec2(x.into(), y.into());
-                let from = match self.errand {
-                    Errand::Pat(place) => layout.foot(place),
-                    Errand::Stroll(spot) => layout.pixel(spot),
+                let (from, among) = match self.errand {
+                    Errand::Pat(place) => (layout.middle(place), !(1 << place)),
+                    Errand::Stroll(spot) => (layout.pixel(spot), EVERY_PLACE),
                 };
-                // Straying from the line costs more than going along it, and nothing behind counts.
-                let cost = |place| {
-                    let way = layout.foot(place) - from;
-                    let (ahead, astray) = (way.dot(heading), way.cross(heading).abs());
-                    if ahead > astray * 0.5 { ahead + astray * 1.5 } else { f32::MAX }
-                };
-                if let Some(place) = cheapest(f32::MAX, &cost) {
+                if let Some(place) = nearest(layout, from, vec2(x.into(), y.into()), among) {
                     self.send(Errand::Pat(place), layout);
                 }
             }

@@ -35,7 +35,7 @@ impl Layout {
     /// Fits the meadow to a view.
     pub fn of(view: Vec2) -> Self {
         let tall = view.y > view.x * 1.25;
-        let zoom = if tall { min(view.x / 380.0, view.y / 720.0) } else { min(view.x / 680.0, view.y / 440.0) };
+        let zoom = if tall { min(view.x / 384.0, view.y / 704.0) } else { min(view.x / 640.0, view.y / 448.0) };
         Self { view, zoom, horizon: view.y * if tall { 0.25 } else { 0.375 }, tall }
     }
 

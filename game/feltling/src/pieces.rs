@@ -30,10 +30,11 @@ pub enum Felt {
     Plum,
     FarHill,
     NearHill,
+    Ink,
 }
 
 /// Each felt after the figure's own, as two roles and how many sixteenths of it are the second.
-const BLENDS: [(Color, Color, u8); 18] = [
+const BLENDS: [(Color, Color, u8); 19] = [
     (WOOL, WOOL, 0),
     (Color::STITCH, Color::STITCH, 0),
     (Color::SHADE, Color::BLACK, 11),
@@ -52,6 +53,7 @@ const BLENDS: [(Color, Color, u8); 18] = [
     (Color::RIVAL, Color::PLAYER, 8),
     (LEAF, SKY, 9),
     (LEAF, Color::GROUND, 5),
+    (Color::INK, SAND, 5),
 ];
 
 impl Felt {
@@ -142,6 +144,7 @@ pub enum Slot {
     Wool,
     Thought,
     Heart,
+    Tally,
     Arrow,
     /// One for each button, from here on.
     Buttons,

@@ -1,6 +1,6 @@
 //! The state of the game, which moves on 12 times a second.
 
-use stickfight_kit::math::{Rng, Vec2, min};
+use stickfight_kit::math::{Vec2, min, noise};
 use stickfight_kit::{Kit, Text};
 
 use crate::coat::{ALL_THREADS, Coat, LAST_STAGE};
@@ -11,7 +11,7 @@ const SAVE_VERSION: u8 = 1;
 /// With the wait for the first of them, five hops take less than half a second.
 const MOST_HOPS: f32 = 5.0;
 /// How far one hop goes when there is no hurry, in the patterns' units.
-const HOP_LENGTH: f32 = 45.0;
+const HOP_LENGTH: f32 = 48.0;
 /// Another thread works loose once in this many poses, while fewer than `MOST_LOOSE` show.
 const POSES_TO_LOOSEN: u32 = 20;
 const MOST_LOOSE: u32 = 4;
@@ -58,7 +58,6 @@ pub struct Feltling {
     pub(crate) pose: u32,
     /// Whether the player has asked once to start again.
     pub(crate) restart_asked: bool,
-    rng: Rng,
 }
 
 impl Feltling {
@@ -76,7 +75,6 @@ impl Feltling {
         patting: 0,
         pose: 0,
         restart_asked: false,
-        rng: Rng::new(0),
     };
 
     pub(crate) fn begin(&mut self, kit: &mut Kit) {
@@ -87,9 +85,9 @@ impl Feltling {
         } else {
             kit.notice("The save cannot be read, so the game starts afresh.");
         }
-        (self.rng, self.loose, self.errand) = (Rng::new(kit.seed()), FIRST_LOOSE, Errand::Pat(SEAL_PLACE));
+        (self.loose, self.errand) = (FIRST_LOOSE, Errand::Pat(SEAL_PLACE));
         self.cat = self.goal(&Layout::of(kit.view()));
-        kit.announce("Feltling. Press Space to fetch a thread, and again to give it to the seal.");
+        kit.announce("Feltling. Press Space to take a thread to the seal.");
     }
 
     /// Whether the seal has its whole coat.
@@ -123,7 +121,7 @@ impl Feltling {
         if self.is_finished() {
             self.loose = 0;
         } else if self.pose.is_multiple_of(POSES_TO_LOOSEN) && self.loose.count_ones() < MOST_LOOSE {
-            self.loose |= 1 << self.rng.below(PROPS as u32);
+            self.loose |= 1 << (noise(self.pose) * PROPS as f32) as u32;
         }
 
         // A cat at rest makes the whole way at once, which keeps it beside its prop when the view changes shape.
@@ -133,7 +131,7 @@ impl Feltling {
             self.hops -= 1;
             (self.hops_shown, self.patting) = (self.hops, 0);
             self.facing_left = way.x < 0.0;
-            kit.play(sounds::HOP, self.rng.range(0.75, 1.25));
+            kit.play(sounds::HOP, 0.75 + 0.5 * noise(self.pose));
             if let (0, Errand::Pat(place)) = (self.hops, self.errand) {
                 self.facing_left = layout.foot(place).x < layout.beside(place).x;
                 self.pat(place, kit);
@@ -172,7 +170,7 @@ impl Feltling {
                 (ENDING_POSES, sounds::LULLABY)
             }
             (0, _) => (STAGE_POSES, sounds::FANFARE),
-            _ => (THANKS_POSES, &[coat.given % 8][..]),
+            _ => (THANKS_POSES, &[coat.given][..]),
         };
         self.delight = poses;
         sounds::play_tune(kit, tune);

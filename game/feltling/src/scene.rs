@@ -1,7 +1,7 @@
 //! Puts the picture together, back to front, and the share card.
 
+use stickfight_kit::Kit;
 use stickfight_kit::math::{Vec2, fract, noise, sin, vec2};
-use stickfight_kit::{Color, Kit};
 
 use crate::coat::Coat;
 use crate::layout::{Layout, PROPS, SEAL_PLACE};
@@ -132,7 +132,7 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     let (coat, beat) = (Coat::of(game.threads), game.pose as f32);
     let pleased = game.delight > 0 || pat_left(game, SEAL_PLACE) > 0;
     // A bare seal shivers now and then, and a pleased one bounces.
-    let shiver = if coat.stage == 0 && game.pose % 36 < 8 { (game.pose % 2) as f32 * 1.5 } else { 0.0 };
+    let shiver = if coat.stage == 0 && game.pose % 32 < 8 { (game.pose % 2) as f32 } else { 0.0 };
     let bounce = if pleased { 9.0 * sin(beat * 0.75).abs() } else { 0.75 * sin(beat * 0.25) };
     kit.place(foot, zoom);
     kit.shadow(vec2(16.0, 2.0), 76.0);
@@ -151,7 +151,7 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     if game.delight > 0 {
         for heart in 0..u32::from(game.delight.min(40)) / 5 + 1 {
             let age = fract(noise(heart) - f32::from(game.delight) / 16.0);
-            let way = vec2((noise(heart + 9) - 0.5) * 260.0 * (0.5 + age), -50.0 - 90.0 * age);
+            let way = vec2((noise(heart + 9) - 0.5) * 256.0 * (0.5 + age), -54.0 - 96.0 * age);
             kit.place(middle + way * zoom, zoom);
             kit.stretch(vec2(1.0, 1.0) * (0.5 + 2.0 * age * (1.0 - age)));
             HEART.draw(kit);
@@ -166,12 +166,14 @@ fn draw_seal(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
 fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
     let Coat { given, cost, .. } = Coat::of(game.threads);
     kit.place(seal_foot, zoom);
-    for thread in 0..cost {
-        let x = (f32::from(thread) - f32::from(cost - 1) / 2.0) * 220.0 / f32::from(cost + 8);
-        let at = vec2(x + 8.0, 29.0 - x * x / 800.0);
-        let (width, color) = if thread < given { (5.0, Color::MARGIN) } else { (2.5, Color::SHADE.alpha(0.5)) };
-        kit.curve(&[at + vec2(1.0, -3.0), at, at + vec2(-1.0, 3.0)], 0).stroke(width, color);
-    }
+    kit.sprite(Slot::Tally as u8, game.threads.into(), Vec2::ZERO, vec2(122.0, 40.0), |kit| {
+        for thread in 0..cost {
+            let aside = (2 * i32::from(thread) + 1 - i32::from(cost)) * 110 / i32::from(cost + 8);
+            let (x, y) = (aside as i8 + 8, 28 - (aside * aside / 1024) as i8);
+            let (cut, felt) = if thread < given { (Cord, Red) } else { (Line, Ink) };
+            sew(kit, &[(cut, felt, [x + 1, y - 3, x, y, x - 1, y + 3])], WOOL, 0);
+        }
+    });
 }
 
 /// A portrait of the seal and the cat.

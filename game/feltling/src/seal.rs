@@ -11,7 +11,7 @@ const BODY_RADIUS: i8 = 60;
 const CLUMP_RADIUS: i8 = (0.29 * BODY_RADIUS as f32) as i8;
 /// From the seal's foot to the middle of its body.
 pub const MIDDLE: Vec2 = vec2(0.0, -54.0);
-const SEED: u32 = 400;
+const SEED: u32 = 0;
 
 const TAIL: &[Piece] = &[
     (Ball, OwnDark, [106, -2, 18, 9, -16, 0]),
@@ -122,8 +122,8 @@ pub fn draw_body(kit: &mut Kit, coat: &Coat, zoom: f32) {
     sew(kit, BODY, skin, SEED);
     draw_clumps(kit, coat, placing, 0.0, WOOL);
     sew(kit, FLIPPERS, skin, SEED);
-    if coat.stage > 0 {
-        sew(kit, CLEAN_FACE, skin, SEED - 1);
+    if coat.clumps > 0.0 {
+        sew(kit, CLEAN_FACE, skin, SEED);
     }
     if coat.stage >= LAUGHING_STAGE {
         sew(kit, LAUGH, skin, SEED);

@@ -13,7 +13,7 @@ const BEAT_MS: u16 = 190;
 /// The pitch of a step of the scale, where the first is 1.
 pub fn note(step: u8) -> f32 {
     const TWENTY_FOURTHS: [u8; 8] = [24, 27, 30, 36, 40, 48, 54, 60];
-    f32::from(TWENTY_FOURTHS[usize::from(step) % 8]) / 24.0
+    f32::from(TWENTY_FOURTHS[usize::from(step % 8)]) / 24.0
 }
 
 /// Plays a tune on a music box.

@@ -114,7 +114,7 @@ const hostFunctions = {
  * @param {unknown} error
  */
 const fail = (error) => {
-  showMessage(`The game has stopped. Reload it, or try a newer browser. (${error})`);
+  showMessage(`The game has stopped. Reload, or try a newer browser. (${error})`);
   throw error;
 };
 
@@ -134,8 +134,7 @@ const runFrame = (time) => {
 
 /** @param {BufferSource} wasm */
 const start = async (wasm) => {
-  const { instance } = await WebAssembly.instantiate(wasm, { kit: hostFunctions });
-  game = /** @type {Game} */ (instance.exports);
+  game = /** @type {Game} */ ((await WebAssembly.instantiate(wasm, { kit: hostFunctions })).instance.exports);
   memoryWords = new Int32Array(game.memory.buffer);
   onresize = resize;
   // A lost context takes the kept layers with it. The module redraws them all for any change of ratio.

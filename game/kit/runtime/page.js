@@ -29,7 +29,7 @@ notices.setAttribute("role", "alert");
  * @param {string} text
  */
 const showMessage = (text) => {
-  const message = addElement("div", "padding:12px;background:#000;color:#fff;overflow-wrap:anywhere", notices);
+  const message = addElement("div", "padding:12px;background:#000;color:#fff", notices);
   message.textContent = text;
   message.onclick = () => message.remove();
   return message;

@@ -267,7 +267,7 @@ impl Kit {
     pub(crate) fn scatter(&mut self, density: f32, length: f32, width: f32, color: Color) {
         let Canvas { tile_pitch: side, tile_border: border, mut fibres, .. } = self.canvas;
         self.begin();
-        for _ in 0..(side * side * density / 100.0) as u32 {
+        for _ in 0..(side * side * density * 0.01) as u32 {
             let at = vec2(fibres.unit() * side + border, fibres.unit() * side + border);
             self.fibre(at, length, &mut fibres);
         }

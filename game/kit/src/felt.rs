@@ -21,7 +21,7 @@ impl Kit {
         let (across, down) = (self.outline.across, self.outline.down);
         let girth = min(across.length(), down.length());
         // How far the piece stands off what is behind it.
-        let lift = min(girth * 0.2 + 0.5, 5.5);
+        let lift = min(girth * 0.2 + 0.5, 6.0);
         let plain = !color.is_unfaded() || girth < 2.5;
 
         if plain || (girth < 6.0 && !self.stage.lavish) {
@@ -52,7 +52,7 @@ impl Kit {
         // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
         let fuzz = self.mix(color, Color::SHADE, 0.125);
         self.texture_path(lift * 0.5 + 2.0, fuzz);
-        if if self.stage.lavish { girth < 80.0 || round } else { girth > 9.0 && round } {
+        if if self.stage.lavish { girth < 96.0 || round } else { girth > 9.0 && round } {
             self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.25, down * 1.25);
         }
         if self.stage.lavish {
@@ -66,7 +66,7 @@ impl Kit {
         self.begin();
         for index in 1..self.outline.length {
             let (from, to) = (self.outline.get(index - 1).at, self.outline.get(index).at);
-            for _ in 0..(min((to - from).length(), 99.0) * 0.625 + rng.unit()) as u32 {
+            for _ in 0..(min((to - from).length(), 100.0) * 0.625 + rng.unit()) as u32 {
                 // Most are short, and a few stand well out.
                 let (at, reach) = (from.lerp(to, rng.unit()), length / rng.range(0.625, 3.25));
                 self.fibre(at, reach, &mut rng);
@@ -170,9 +170,9 @@ impl Kit {
         self.target(Layer::SHEET, view);
         self.repeat_tile(FIBRE_TILE);
         // Wool is never carded evenly, and the patches hide the tile's repeat.
-        for patch in 0..(view.x * view.y / 1500.0) as u32 {
+        for patch in 0..(view.x * view.y / 1536.0) as u32 {
             let color = if patch % 2 == 0 { Color::BLACK } else { Color::WHITE };
-            let radii = vec2(rng.range(6.0, 34.0), rng.range(6.0, 22.0));
+            let radii = vec2(rng.range(6.0, 32.0), rng.range(6.0, 24.0));
             self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.0625));
         }
         self.everywhere();

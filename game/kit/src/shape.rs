@@ -35,7 +35,7 @@ impl Kit {
     /// A sausage whose round ends are centred on `from` and `to`.
     pub fn capsule(&mut self, from: Vec2, to: Vec2, radius: f32, seed: u32) -> Shape<'_> {
         // The nudge gives a sausage of no length a direction.
-        let along = to - from + vec2(0.001, 0.0);
+        let along = to - from + vec2(0.01, 0.0);
         self.outline_blob(from.lerp(to, 0.5), along.unit(), vec2(radius, radius), along.length() / 2.0, seed);
         Shape { kit: self, straight: false }
     }
