@@ -62,6 +62,7 @@ impl Layout {
     }
 
     /// The middle of one of the sewn-on buttons, counted from the right. They are 48 pixels apart, or more.
+    #[inline(always)] // The packed page is smaller so.
     pub fn button(&self, index: usize) -> Vec2 {
         vec2(self.view.x, 0.0) + vec2(-28.0 - 48.0 * index as f32, 28.0) * self.button_zoom()
     }

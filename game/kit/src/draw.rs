@@ -92,6 +92,7 @@ impl Kit {
     }
 
     /// Squashes what follows about (0, 0), until the next placing. An x of -1 mirrors it, and the light stays above.
+    #[inline(never)]
     pub fn stretch(&mut self, by: Vec2) {
         self.stage.placing.scale = self.stage.scaled(by);
     }
