@@ -47,7 +47,9 @@ export function indexedPng({ width, height, data }) {
 
   // Each row starts with a zero, for no filter.
   const rows = Buffer.alloc((width + 1) * height);
-  groups.forEach(({ pixels }, index) => pixels.forEach((pixel) => (rows[pixel + Math.floor(pixel / width) + 1] = index)));
+  groups.forEach(({ pixels }, index) => {
+    for (const pixel of pixels) rows[pixel + Math.floor(pixel / width) + 1] = index;
+  });
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 3, 0, 0, 0]);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);

@@ -24,7 +24,7 @@ const PICTURES = {
       await game.frames(8);
     },
   },
-  /** Two players trade cuts, and then a heavy blow lands. */
+  /** Two players trade cuts, and then a heavy blow is parried. */
   felt: {
     game: ["stickfight", "felt"],
     async play(game) {
@@ -33,8 +33,9 @@ const PICTURES = {
       await hold(game, ["Comma"], 70);
       await hold(game, ["KeyD"], 8);
       await hold(game, ["KeyJ"], 70);
-      await hold(game, ["KeyA"], 5);
-      await hold(game, ["KeyK"], 32);
+      await hold(game, ["KeyA"], 4);
+      await hold(game, ["Period"], 21);
+      await hold(game, ["KeyL"], 9);
     },
   },
   /** Well on the way to a full coat. */

@@ -27,7 +27,9 @@ pub enum Item {
 }
 
 /// What each [`Item`] says, in their order.
-pub const LABELS: &str = "Play|Page |2 players|Training|Resume|Skip lesson|Dummy: |Next page|Rematch|Replay|Share link|Share card|Sound |Title\n";
+pub const LABELS: &str = "\
+Play|Page |2 players|Training|Resume|Skip lesson|Dummy: |\
+Next page|Rematch|Replay|Share link|Share card|Sound |Title\n";
 
 /// The room for one choice on the sheet. The narrowest view makes it 45 pixels tall.
 const PITCH: f32 = 56.0;

@@ -241,6 +241,7 @@ fn land(attacker: &mut Fighter, target: &mut Fighter, point: Vec2) -> i32 {
         target.events.add(Event::Parried);
         target.begin(Action::Parry, 6);
         target.pose(&poses::PARRY, 0.8, 0.0);
+        target.impact = target.body.blade.middle();
         attacker.begin(Action::Stagger, PARRIED_FRAMES);
         attacker.pose(&poses::STAGGER, 0.3, 0.0);
         attacker.velocity.x = -2.0 * away;
@@ -255,6 +256,7 @@ fn land(attacker: &mut Fighter, target: &mut Fighter, point: Vec2) -> i32 {
     }
     target.body.squash = 0.1;
     if target.guarding() && !attack.passes_guard(target.crouching) {
+        target.impact = target.body.blade.middle();
         target.stamina = max(target.stamina - damage * damage * GUARD_DRAIN, 0.0);
         if target.stamina > 0.0 {
             attacker.deflected = true;

@@ -40,6 +40,11 @@ pub struct Blade {
 }
 
 impl Blade {
+    /// Half way from hilt to tip.
+    pub fn middle(&self) -> Vec2 {
+        self.hilt.lerp(self.tip, 0.5)
+    }
+
     /// The blade part of the way to another place.
     pub fn lerp(&self, to: &Self, t: f32) -> Self {
         Self { hilt: self.hilt.lerp(to.hilt, t), tip: self.tip.lerp(to.tip, t) }

@@ -91,7 +91,7 @@ fn each_attack_winds_up_before_it_strikes_and_hits_with_the_blade_that_is_shown(
         let blade = attacker.body.blade;
         assert!(attacker.swinging() && attacker.sweep.to == blade);
         assert!(blade.tip.x - attacker.at.x > drawn_back + 12.0, "{attack:?} has no wind-up");
-        assert!((target.impact - blade.hilt.lerp(blade.tip, 0.5)).length() < 50.0, "{attack:?}");
+        assert!((target.impact - blade.middle()).length() < 50.0, "{attack:?}");
     }
 }
 
