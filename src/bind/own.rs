@@ -12,7 +12,7 @@ use crate::inline::site::{self, FILE_LIMIT, Site};
 use crate::inline::{Inlined, Script};
 use crate::js::{Author, Kind, Linker, Source, Survey};
 use crate::plan::Plan;
-use crate::{files, ui};
+use crate::{gates, ui};
 
 /// A bundler adds the script of this name to the page beside it, so the page itself never names it.
 const BUNDLER_ENTRY: &str = "index.js";
@@ -37,7 +37,7 @@ pub struct Own {
 
 /// Reads a file that no tag names. It is a module if it cannot be a classic script.
 pub fn read(path: &Path) -> Result<Source> {
-    let text = files::read_text("the script", path, FILE_LIMIT)?;
+    let text = gates::read_source("the script", path, FILE_LIMIT)?;
     let path = site::tidy(&std::path::absolute(path).reading("the script", path)?);
     let classic = Source { path, text, kind: Kind::Classic, author: Author::User };
     let is_classic = classic.inspect(|program, _| !program.body.iter().any(|line| line.is_module_declaration()));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::wasm_bindgen::{self, Generated};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::gates;
 use crate::inline::site::{self, FILE_LIMIT, Site};
 use crate::js::{self, Author, Kind, Linker, Request, Resolve, Source};
 
@@ -116,7 +116,7 @@ impl<'a> Resolver<'a> {
         let text = path
             .as_ref()
             .filter(|_| !is_wasm)
-            .map(|path| files::read_text("the script", path, FILE_LIMIT))
+            .map(|path| gates::read_source("the script", path, FILE_LIMIT))
             .transpose()?;
         if let Some(generated) = self.generated.filter(|_| importer.author != Author::Glue) {
             if is_wasm && site::file_name(address).ends_with("_bg.wasm") {

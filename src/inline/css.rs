@@ -7,7 +7,7 @@ use cssparser::{ParseError, Parser, ParserInput, Token};
 use super::site::{self, FILE_LIMIT, Site};
 use crate::edits::Edits;
 use crate::error::{Error, Result};
-use crate::{files, ui};
+use crate::{gates, ui};
 
 /// No stylesheet nests its blocks deeper, and the reader must not run out of stack.
 const DEEPEST: usize = 64;
@@ -37,7 +37,7 @@ impl<'a> Styles<'a> {
         if self.open.iter().any(|open| open == path) {
             return Ok(String::new());
         }
-        let text = files::read_text("the stylesheet", path, FILE_LIMIT)?;
+        let text = gates::read_source("the stylesheet", path, FILE_LIMIT)?;
         self.open.push(path.to_owned());
         let inlined = self.text(&text, path, 0);
         self.open.pop();

@@ -8,7 +8,7 @@ use super::Inliner;
 use super::site::FILE_LIMIT;
 use super::tag::Tag;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::gates;
 use crate::js::{Author, Kind, Source};
 
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl Inliner<'_> {
     }
 
     fn script_file(&self, address: &str, kind: Kind) -> Result<Option<Script>> {
-        let file = self.locate(address).map(|path| (files::read_text("the script", &path, FILE_LIMIT), path));
+        let file = self.locate(address).map(|path| (gates::read_source("the script", &path, FILE_LIMIT), path));
         if (self.names_glue)(address, file.as_ref().and_then(|(text, _)| text.as_deref().ok())) {
             return Ok(Some(Script::Glue));
         }

@@ -9,7 +9,7 @@ use crate::inline::site::{self, FILE_LIMIT, Site};
 use crate::inline::tag::Outline;
 use crate::palette::Palette;
 use crate::plan::Plan;
-use crate::{files, pack, ui};
+use crate::{gates, pack, ui};
 
 const BUILT_IN: &str = include_str!("../../templates/page.html");
 const VARIABLES: [&str; 3] = ["title", "material", "colors"];
@@ -24,7 +24,7 @@ impl Template {
     /// The one that the user named; else the crate's own `index.html`, whose elements the game may look for.
     pub fn find(plan: &Plan, glue: Glue) -> Result<Self> {
         let read = |path: &Path| {
-            Ok(Self { text: files::read_text("the template", path, FILE_LIMIT)?, path: Some(absolute(path)?) })
+            Ok(Self { text: gates::read_source("the template", path, FILE_LIMIT)?, path: Some(absolute(path)?) })
         };
         if let Some(path) = &plan.template {
             let template = read(path)?;

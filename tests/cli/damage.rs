@@ -166,3 +166,22 @@ fn damaged_payloads_and_baselines_get_a_verdict_or_a_refusal() {
         assert!(refusals > 0, "no damage reached the payload");
     }
 }
+
+#[test]
+fn a_build_refuses_a_deep_template_style_sheet_or_script() {
+    let deep = |text: &str| text.repeat(300_000);
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write("deep.css", deep("a{")).write("deep.js", deep("("));
+    let templates = [
+        ("own.html", deep("<div>")),
+        ("own.html", format!("<script>{}</script>", deep("("))),
+        ("deep.css", "<link rel=stylesheet href=deep.css>".to_owned()),
+        ("deep.js", "<script src=deep.js></script>".to_owned()),
+        ("deep.js", "<script type=module>import './deep.js'</script>".to_owned()),
+    ];
+    for (name, template) in templates {
+        let run = sandbox.write("own.html", template).run(&["--wasm", "game.wasm", "--template", "own.html"]);
+        run.exits(2).says(&format!("{name} cannot be checked"));
+    }
+    sandbox.run(&["--wasm", "game.wasm", "--script", "deep.js"]).exits(2).says("deep.js cannot be checked");
+}

@@ -33,7 +33,7 @@ fn stylesheets_images_and_fonts_are_inlined() {
         <style>body > * { position: fixed; top: 0; width: 50px; height: 50px } #b { background: url( 'img/red.png' ) }</style>
         </head><body><div id=a style="left: 0"></div><div id=b style="left: 50px"></div>
         <div style="left: 100px; background: url(&quot;/img/café green.png&quot;)"></div>
-        <img style="left: 150px" srcset="img/red.png 9x, img/caf%C3%A9%20green.png 1x">
+        <img style="left: 150px" srcset="img/red.png 0.1x, img/caf%C3%A9%20green.png 1x">
         <svg style="left: 200px" viewBox="0 0 1 1"><image href="img/red.png" width="1" height="1"/></svg>
         <div id=c style="left: 250px"></div></body></html>"#,
     );
