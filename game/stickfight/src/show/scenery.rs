@@ -59,6 +59,8 @@ pub fn draw_horizon(kit: &mut Kit, page: usize, weather: Weather, ground: f32) {
     }
     if felt {
         kit.ground(-half - 9.0, half + 9.0, -24.0);
+    } else {
+        kit.line(vec2(-half, 1.0), vec2(half, 1.0), 2.6 / zoom, Color::INK, 1);
     }
 }
 
@@ -81,10 +83,12 @@ pub fn draw_ground(kit: &mut Kit, page: usize) {
             },
         );
     }
-    if !felt {
-        kit.ground(-2.0 * ARENA, 2.0 * ARENA, 1.0);
-    }
     let mut rng = Rng::new(page as u32);
+    // The pen's ground line is part of the horizon; the hatching under it moves with the world.
+    for mark in 0..if felt { 0 } else { 100 } {
+        let top = vec2((mark as f32 - 50.0 + rng.unit()) * 10.0, 2.0);
+        kit.speck(top, top + vec2(-0.7, 0.8) * rng.range(3.0, 11.0), 0.35, Color::INK.alpha(0.5));
+    }
     for tuft in -7..7 {
         let at = vec2((tuft as f32 + rng.unit()) * 56.0, if felt { rng.range(12.0, 50.0) } else { 0.0 });
         for blade in -1..2 {
@@ -101,7 +105,7 @@ pub fn draw_weather(kit: &mut Kit, weather: Weather, ground: f32, pan: f32, time
     let (view, mut rng) = (kit.view(), Rng::new(1));
     let felt = kit.material() == Material::Felt;
     kit.screen();
-    for index in 0..if matches!(weather, Weather::Fair | Weather::Night) { LEAVES } else { 70 } {
+    for index in 0..if matches!(weather, Weather::Fair | Weather::Night) { LEAVES } else { 56 } {
         let (x, y, pace) = (rng.unit() - pan / view.x, rng.unit(), rng.range(0.7, 1.3) * time);
         let sway = sin(pace * 0.05 + x * 9.0);
         let (drift, fall, mark, width, color) = if index < LEAVES || weather == Weather::Festive {
