@@ -90,7 +90,10 @@ const SNAIL: Kind = Kind {
 };
 
 const TREE: Kind = Kind {
-    sound: &[Tone::new(Wave::Triangle, 196, 180, 300).volume(90), Tone::new(Wave::Noise, 1200, 800, 40)],
+    sound: &[
+        Tone::new(Wave::Triangle, 170, 120, 120).volume(90),
+        Tone::new(Wave::Triangle, 170, 120, 120).volume(90).delay(180),
+    ],
     pattern: &[
         (Roll, Bark, [0, -3, 1, -36, 6, 0]),
         (Ball, Leaf, [-17, -45, 17, 15, 0, 0]),

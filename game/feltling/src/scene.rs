@@ -82,7 +82,9 @@ pub fn draw(game: &Feltling, kit: &mut Kit) {
         for place in 0..PROPS + 1 {
             let foot = layout.foot(place);
             if (foot.y > cat_foot.y) != in_front {
-            } else if place == SEAL_PLACE {
+                continue;
+            }
+            if place == SEAL_PLACE {
                 draw_seal(game, kit, foot, zoom);
             } else {
                 draw_prop(game, kit, place, foot, zoom);

@@ -125,8 +125,8 @@ impl Kit {
     /// number for a square, or a half width and a half height.
     ///
     /// Each sprite needs a `slot` of its own, from 0 to 62, and may be drawn many times in a frame. It is redrawn when
-    /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at a
-    /// fixed zoom and stretch it to size. Sprites and the still do not nest.
+    /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at
+    /// a fixed zoom and stretch it to size. Sprites and the still do not nest.
     pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: impl Into<Vec2>, draw: impl FnOnce(&mut Self)) {
         if self.begin_sprite(slot, key, middle, reach.into()) {
             draw(self);

@@ -22,41 +22,46 @@ impl Kit {
         let girth = min(across.length(), down.length());
         // How far the piece stands off what is behind it.
         let lift = min(girth * 0.2 + 0.5, 6.0);
-        let plain = !color.is_unfaded() || girth < 2.5;
+        if !color.is_unfaded() || girth < 2.5 {
+            self.trace(0.0);
+            return self.fill_path(color);
+        }
 
-        if plain || (girth < 6.0 && !self.stage.lavish) {
-        } else if self.stage.lavish {
-            self.emit(
-                Op::Blur,
-                self.paint(const { Color::BLACK.alpha(0.5) }),
-                self.pixels(lift * 2.25),
-                self.pixels(lift * 0.75),
-                0,
-            );
-        } else if round {
-            let grown = |axis: Vec2| axis * 1.125 + axis.unit() * (lift * 1.5);
-            self.soft_spot(centre + vec2(0.0, lift), grown(across), grown(down), const { Color::BLACK.alpha(0.6) });
-        } else {
-            self.trace(lift * 0.75);
-            self.fill_path(const { Color::BLACK.alpha(0.16) });
+        let lavish = self.stage.lavish;
+        if lavish {
+            let shadow = self.paint(const { Color::BLACK.alpha(0.5) });
+            self.emit(Op::Blur, shadow, self.pixels(lift * 2.25), self.pixels(lift * 0.75), 0);
+        } else if girth > 6.0 {
+            self.cast_quick_shadow(lift);
         }
         self.trace(0.0);
         self.fill_path(color);
-        if plain {
-            return;
-        }
-        if self.stage.lavish {
+        if lavish {
             self.emit(Op::Blur, 0, 0, 0, 0);
         }
         self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
         // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
         let fuzz = self.mix(color, Color::SHADE, 0.125);
         self.texture_path(lift * 0.5 + 2.0, fuzz);
-        if if self.stage.lavish { girth < 96.0 || round } else { girth > 9.0 && round } {
+        // A large cut piece lies flat, and a small live one is not worth another fill.
+        let stuffed = if lavish { round || girth < 96.0 } else { round && girth > 9.0 };
+        if stuffed {
             self.shade_path(ROUNDNESS, centre - vec2(0.0, girth * 0.25), across * 1.25, down * 1.25);
         }
-        if self.stage.lavish {
+        if lavish {
             self.fray(lift + 2.0, fuzz);
+        }
+    }
+
+    /// A shadow that needs no blur, which is too slow for every frame.
+    fn cast_quick_shadow(&mut self, lift: f32) {
+        if self.outline.round {
+            let grown = |axis: Vec2| axis * 1.125 + axis.unit() * (lift * 1.5);
+            let (across, down) = (grown(self.outline.across), grown(self.outline.down));
+            self.soft_spot(self.outline.centre() + vec2(0.0, lift), across, down, const { Color::BLACK.alpha(0.6) });
+        } else {
+            self.trace(lift * 0.75);
+            self.fill_path(const { Color::BLACK.alpha(0.16) });
         }
     }
 

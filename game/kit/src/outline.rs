@@ -155,10 +155,11 @@ impl Kit {
         self.outline.round = true;
     }
 
-    /// Whether any of the outline, with this much around it, is in view.
+    /// Whether any of the outline, with this much around it, is in view. A sprite may be larger than the view.
     pub(crate) fn outline_shows(&self, margin: f32) -> bool {
         let Outline { low, high, .. } = self.outline;
-        min(high.x, high.y) > -margin && max(low.x - self.view().x, low.y - self.view().y) < margin
+        let beyond = max(low.x - self.view().x, low.y - self.view().y);
+        min(high.x, high.y) > -margin && (beyond < margin || self.stage.lavish)
     }
 
     /// Makes the outline, moved down by `drop`, the canvas's path.

@@ -132,6 +132,16 @@ fn a_sprite_is_redrawn_only_for_a_new_key_zoom_or_view() {
 }
 
 #[test]
+fn a_sprite_larger_than_the_view_is_drawn_whole() {
+    let mut play = drawing(Material::Felt, |kit| {
+        kit.place(vec2(-1400.0, 100.0), 1.0);
+        kit.sprite(0, 0, Vec2::ZERO, vec2(1600.0, 50.0), |kit| kit.blob(vec2(1500.0, 0.0), vec2(9.0, 9.0), MOSS, 0));
+    });
+    play.frame(0.0);
+    assert!(play.shows(vec2(100.0, 100.0), MOSS));
+}
+
+#[test]
 fn colours_mix_and_fade() {
     let mut play = drawing(Material::Pen, |_| {});
     let kit = play.kit();
