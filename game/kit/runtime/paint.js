@@ -20,6 +20,12 @@ const TEXTURE_LAYER = 1;
 const MOST_STYLES = 1000;
 
 /**
+ * Sets the transform that paths are drawn under. It is much quicker than saving and restoring.
+ * @param {CanvasRenderingContext2D} layer
+ */
+const countSubpixels = (layer) => layer.setTransform(1 / SUBPIXELS, 0, 0, 1 / SUBPIXELS, 0, 0);
+
+/**
  * A clear canvas, ready for commands.
  * @param {number} width
  * @param {number} height
@@ -30,7 +36,7 @@ const makeLayer = (width, height, surface = document.createElement("canvas")) =>
   surface.width = width || 1;
   surface.height = height || 1;
   const layer = /** @type {CanvasRenderingContext2D} */ (surface.getContext("2d", { alpha: surface !== canvas }));
-  layer.scale(1 / SUBPIXELS, 1 / SUBPIXELS);
+  countSubpixels(layer);
   layer.lineCap = layer.lineJoin = "round";
   return layer;
 };
@@ -121,11 +127,10 @@ const playCommands = (words, start, count) => {
         break;
       case OP_SHADE:
         // The path is fixed already, so the transform moves only the gradient. Its axes are the command before.
-        context.save();
-        context.transform(words[at - 4], words[at - 3], words[at - 2], words[at - 1], b, c);
+        context.setTransform(words[at - 4], words[at - 3], words[at - 2], words[at - 1], b, c);
         context.fillStyle = gradients[a];
         context.fill();
-        context.restore();
+        countSubpixels(context);
         break;
       case OP_BLUR:
         context.shadowColor = /** @type {string} */ (styleOf(a));
@@ -139,19 +144,19 @@ const playCommands = (words, start, count) => {
         strokePaint = undefined;
         break;
       case OP_COPY:
-        context.save();
         context.setTransform(1 / STRETCH_STEPS, 0, 0, 1 / STRETCH_STEPS, b, c);
         context.scale(words[at - 4], words[at - 1]);
         context.drawImage(layers[a].canvas, 0, 0);
-        context.restore();
+        countSubpixels(context);
         break;
       case OP_OVERLAY:
-        context.save();
         context.scale(SUBPIXELS, SUBPIXELS);
         context.globalCompositeOperation = "overlay";
         context.globalAlpha = 0.5;
         context.drawImage(layers[a].canvas, 0, 0);
-        context.restore();
+        context.globalCompositeOperation = "source-over";
+        context.globalAlpha = 1;
+        countSubpixels(context);
     }
   }
 };

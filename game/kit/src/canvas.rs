@@ -36,9 +36,9 @@ pub(crate) enum Op {
     Gradient,
     /// Slot, offset in percent, paint.
     Stop,
-    /// The x and y axes of the next `Shade` or `Copy`.
+    /// The x and y axes of the next `Shade`, in device pixels, or of the next `Copy`, in `STRETCH_STEPS`.
     Axes,
-    /// Slot, and the origin's x and y: fills the path with a gradient.
+    /// Slot, and the origin's x and y in device pixels: fills the path with a gradient.
     Shade,
     /// Paint, blur and drop in device pixels: the shadow of what follows.
     Blur,
@@ -197,8 +197,8 @@ impl Kit {
 
     /// Fills the path with a gradient laid along two axes.
     pub(crate) fn shade_path(&mut self, slot: i32, origin: Vec2, across: Vec2, down: Vec2) {
-        self.emit(Op::Axes, self.units(across.x), self.units(across.y), self.units(down.x), self.units(down.y));
-        self.emit(Op::Shade, slot, self.units(origin.x), self.units(origin.y), 0);
+        self.emit(Op::Axes, self.pixels(across.x), self.pixels(across.y), self.pixels(down.x), self.pixels(down.y));
+        self.emit(Op::Shade, slot, self.pixels(origin.x), self.pixels(origin.y), 0);
     }
 
     /// An ellipse of colour that fades to nothing at its edge.

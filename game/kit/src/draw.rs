@@ -1,7 +1,7 @@
 //! The view, the camera, and the things that every game draws.
 
 use crate::canvas::Layer;
-use crate::math::{Vec2, vec2};
+use crate::math::{Vec2, max, min, vec2};
 use crate::{Color, Kit, Material, host};
 
 const SPRITES: usize = 63;
@@ -214,7 +214,10 @@ impl Kit {
     ///
     /// Specks of one width and colour that follow each other are drawn in a single stroke, so hundreds are cheap.
     pub fn speck(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        self.batch_line(self.to_view(from), self.to_view(to), width * self.zoom(), color);
+        let (from, to, width) = (self.to_view(from), self.to_view(to), width * self.zoom());
+        if max(from.x, to.x) > -width && (min(from.x, to.x) < self.view().x + width || self.stage.lavish) {
+            self.batch_line(from, to, width, color);
+        }
     }
 
     pub(crate) fn set_view(&mut self, view: Vec2, ratio: f32) {

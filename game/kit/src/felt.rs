@@ -39,7 +39,7 @@ impl Kit {
         if lavish {
             self.emit(Op::Blur, 0, 0, 0, 0);
         }
-        self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(1.0, 0.0), vec2(0.0, size.y));
+        self.shade_path(THICKNESS, vec2(0.0, self.outline.low.y), vec2(size.y, 0.0), vec2(0.0, size.y));
         // Stray fibres hide the clean edge that the fill has left. They lie half in its shadow.
         let fuzz = self.mix(color, Color::SHADE, 0.125);
         self.texture_path(lift * 0.5 + 2.0, fuzz);

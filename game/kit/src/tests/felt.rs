@@ -56,8 +56,8 @@ fn light_comes_from_above_however_a_limb_is_turned_or_mirrored() {
         let thickness = picture.0.windows(2).find(|pair| pair[1].op == Op::Shade && pair[1].operands[0] == 0).unwrap();
         let [_, sideways_y, downwards_x, downwards_y] = thickness[0].operands;
         assert_eq!((sideways_y, downwards_x), (0, 0));
-        assert_near(thickness[1].operands[2] as f32 / SUBPIXELS, top, 0.1);
-        assert_near(downwards_y as f32 / SUBPIXELS, base - top, 0.2);
+        assert_near(thickness[1].operands[2] as f32, top, 0.6);
+        assert_near(downwards_y as f32, base - top, 0.6);
     }
 }
 
