@@ -16,8 +16,14 @@ const RUNS = 3;
 
 /** @type {Record<string, { open?: string, piece: (index: number) => string, close?: string }>} */
 const KINDS = {
-  "base64 in a script": { open: "<script>start('", piece: (index) => btoa(`${index}`.padStart(48, "x")), close: "')</script>" },
-  markup: { piece: (index) => `<div class="row"><a href="#r${index}">Row ${index}</a> <img alt="" src="data:,"></div>\n` },
+  "base64 in a script": {
+    open: "<script>start('",
+    piece: (index) => btoa(`${index}`.padStart(48, "x")),
+    close: "')</script>",
+  },
+  markup: {
+    piece: (index) => `<div class="row"><a href="#r${index}">Row ${index}</a> <img alt="" src="data:,"></div>\n`,
+  },
   CSS: {
     open: "<style>",
     piece: (index) => `.r${index}:hover { margin: calc(${index}px + 1em); background: url(data:,) #fed }\n`,
@@ -26,14 +32,15 @@ const KINDS = {
   JavaScript: {
     open: "<script>",
     piece: (index) =>
-      `function step${index}(world, time) {\n  for (const body of world.bodies) body.x += Math.sin(time) * ${index};\n` +
+      `function step${index}(world, time) {\n` +
+      `  for (const body of world.bodies) body.x += Math.sin(time) * ${index};\n` +
       `  return world.names.map((name) => \`\${name} at \${time}\`);\n}\n`,
     close: "</script>",
   },
 };
 
 /**
- * The best of a few runs, in seconds.
+ * The best of a few runs, in seconds of CPU time. The check uses one core, so that is its time on a quiet machine.
  * @param {string} file
  * @param {(typeof KINDS)[string]} kind
  * @param {number} bytes
@@ -43,9 +50,9 @@ function time(file, { open = "", piece, close = "" }, bytes) {
   for (let index = 0; page.length < bytes; index++) page += piece(index);
   fs.writeFileSync(file, page + close);
   const times = Array.from({ length: RUNS }, () => {
-    const started = performance.now();
-    execFileSync(tool, ["check", file], { stdio: "pipe" });
-    return (performance.now() - started) / 1000;
+    const timed = ["-c", `TIMEFORMAT="%U %S"; { time "$0" check "$1" >/dev/null 2>&1; } 2>&1`, tool, file];
+    const [user, system] = execFileSync("bash", timed, { encoding: "utf8" }).replaceAll(",", ".").split(" ");
+    return Number(user) + Number(system);
   });
   return Math.min(...times);
 }

@@ -53,7 +53,8 @@ const HOST_PAGE = `<!doctype html><link rel="icon" href="data:,">
  * a browser that is told to use it as one reaches nothing else.
  */
 export async function smoke(html, command) {
-  const pages = { "/": HOST_PAGE, "/game": html.replace(/^(<!doctype html>)?/i, `$1<script>(${playItself})()</script>`) };
+  const game = html.replace(/^(<!doctype html>)?/i, `$1<script>(${playItself})()</script>`);
+  const pages = { "/": HOST_PAGE, "/game": game };
   const requests = [];
   const server = http.createServer(async (request, response) => {
     if (request.url === "/report") server.emit("report", JSON.parse(Buffer.concat(await request.toArray())));

@@ -78,6 +78,8 @@
 
   tell({ start: timeOrigin });
   new PerformanceObserver((list) => {
-    for (const { startTime } of list.getEntriesByName("first-contentful-paint")) tell({ paint: timeOrigin + startTime });
+    for (const { startTime } of list.getEntriesByName("first-contentful-paint")) {
+      tell({ paint: timeOrigin + startTime });
+    }
   }).observe({ type: "paint", buffered: true });
 })();
