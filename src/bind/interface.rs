@@ -73,8 +73,8 @@ impl<'a> Interface<'a> {
         })
     }
 
-    /// Fails, naming them, if there are imports that `host` does not supply.
-    pub fn check(&self, host: &str, supplies: impl Fn(Import) -> bool) -> Result<()> {
+    /// Fails, naming them, if there are imports that are not supplied. `lack` ends the message.
+    pub fn check(&self, lack: &str, supplies: impl Fn(Import) -> bool) -> Result<()> {
         let missing: Vec<_> = self.imports.iter().filter(|import| !supplies(**import)).collect();
         if missing.is_empty() {
             return Ok(());
@@ -84,6 +84,6 @@ impl<'a> Interface<'a> {
         if missing.len() > MOST_NAMED {
             names.push(format!("and {} more", missing.len() - MOST_NAMED));
         }
-        Err(Error::build(format!("the module imports {}, which {host} does not supply", names.join(", "))))
+        Err(Error::build(format!("the module imports {}, which {lack}", names.join(", "))))
     }
 }

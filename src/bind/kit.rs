@@ -44,7 +44,7 @@ pub fn runtime(interface: &Interface) -> Result<Source> {
     let runtime = section(interface, RUNTIME_SECTION)?;
     let supplied = host_functions(runtime)?;
     interface
-        .check("the kit's runtime", |import| {
+        .check("the kit's runtime does not supply", |import| {
             import.module == IMPORT_MODULE && supplied.iter().any(|name| name == import.name)
         })
         .map_err(|error| error.help("remove the `extern` block or the dependency that declares it"))?;

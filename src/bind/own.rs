@@ -152,16 +152,17 @@ impl Own {
 
     pub fn check_imports(&self, interface: &Interface) -> Result<()> {
         interface
-            .check("your script", |import| self.supplies(import.module, import.name))
+            .check("your script does not supply", |import| self.supplies(import.module, import.name))
             .map_err(|error| error.help("give each a property of that name in the object of imports"))
     }
 }
 
 fn nothing_hosts(chosen: &Chosen) -> Error {
     let name = &chosen.compiled.file_name;
-    let unsupplied = Interface::read(&chosen.compiled.module).and_then(|own| own.check("any known glue", |_| false));
+    let unsupplied =
+        Interface::read(&chosen.compiled.module).and_then(|own| own.check("no known glue supplies", |_| false));
     let message = match unsupplied {
-        Err(error) => error.message.replace("any known glue does not supply", "no known glue supplies"),
+        Err(error) => error.message,
         Ok(()) => format!("{name} uses neither the kit, nor miniquad, nor wasm-bindgen, so nothing would run it"),
     };
     Error::build(message).help(format!("pass --script FILE with JS that fetches \"{name}\" and instantiates it"))

@@ -106,6 +106,10 @@ fn wasm_bindgen_starts_by_itself_and_shows_a_failure() {
 
     let page = url::Url::from_file_path(sandbox.path("dist/index.html")).unwrap();
     Browser::open(&format!("{page}#fail")).wait_until(&format!("{NOTICE}?.includes('the level is upside down')"));
+
+    let browser = Browser::open(&format!("{page}#winit"));
+    wasm_bindgen_draws(&browser);
+    assert_eq!((browser.eval(NOTICE), browser.errors()), (json!(null), vec![]));
 }
 
 #[test]
@@ -191,6 +195,38 @@ fn a_generator_on_path_is_used_only_if_its_version_matches() {
         .never_says("it ran")
         .says("Building wasm-bindgen 0.2.9999's generator")
         .says("cargo install");
+}
+
+#[test]
+fn a_ready_miniquad_module_gets_the_js_of_the_version_that_it_names() {
+    let module = r#"(module
+        (import "env" "init_webgl" (func (param i32)))
+        (import "env" "sapp_set_cursor" (func $cursor (param i32 i32)))
+        (memory (export "memory") 1)
+        (data (i32.const 0) "wait /src/miniquad-0.4.11/src/lib.rs")
+        (func (export "main") (call $cursor (i32.const 0) (i32.const 4))))"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("game.wasm", wat::parse_str(module).unwrap());
+    sandbox.run(&["--wasm", "game.wasm"]).exits(0).says("Binding to miniquad 0.4.11");
+    sandbox.plays(|browser| browser.wait_until("glcanvas.style.cursor == 'wait'"));
+}
+
+#[test]
+fn a_module_that_wasm_bindgen_has_processed_needs_its_glue_beside_it() {
+    let module =
+        r#"(module (import "wbg" "__wbg_greet" (func $greet)) (func (export "__wbindgen_start") (call $greet)))"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("pkg/game_bg.wasm", wat::parse_str(module).unwrap());
+    sandbox.run(&["--wasm", "pkg/game_bg.wasm"]).exits(2).says("no game.js for the web");
+    sandbox.write(
+        "pkg/game.js",
+        "export default async function init(bytes) {
+           const { instance } = await WebAssembly.instantiate(bytes, { wbg: { __wbg_greet() { self.greeted = true } } });
+           instance.exports.__wbindgen_start();
+         }",
+    );
+    sandbox.run(&["--wasm", "pkg/game_bg.wasm"]).exits(0);
+    sandbox.plays(|browser| browser.wait_until("self.greeted"));
 }
 
 #[test]

@@ -13,8 +13,9 @@ use crate::js::{Source, range};
 
 #[derive(Default)]
 struct Entries {
-    /// Each import's name, its place, and what can stand there instead.
-    supplied: Vec<(String, Range<usize>, &'static str)>,
+    supplied: BTreeSet<String>,
+    /// Those that can be taken out: each with its place, and what must stand there instead.
+    removable: Vec<(String, Range<usize>, &'static str)>,
     /// The imports that JS calls too.
     read: BTreeSet<String>,
 }
@@ -28,7 +29,7 @@ fn entries(script: &Source) -> Result<Entries> {
 }
 
 pub fn supplied(script: &Source) -> Result<BTreeSet<String>> {
-    Ok(entries(script)?.supplied.into_iter().map(|(name, ..)| name).collect())
+    Ok(entries(script)?.supplied)
 }
 
 /// Drops from `gl.js` and from each plugin the imports that nothing uses.
@@ -37,7 +38,7 @@ pub fn keep_only<'a>(imported: &BTreeSet<&str>, scripts: impl Iterator<Item = &'
     let read: BTreeSet<_> = scripts.iter().flat_map(|(entries, _)| entries.read.clone()).collect();
     for (entries, script) in scripts.into_iter().filter(|(_, script)| script.text.contains(super::ADD_PLUGIN)) {
         let mut edits = Edits::default();
-        for (name, range, filler) in entries.supplied {
+        for (name, range, filler) in entries.removable {
             if !imported.contains(name.as_str()) && !read.contains(&name) {
                 // The lines stay, for messages that count them.
                 let lines = "\n".repeat(script.text[range.clone()].matches('\n').count());
@@ -62,8 +63,9 @@ impl<'a> Visit<'a> for Entries {
             // Each entry takes its comma with it.
             let ends = env.properties.iter().skip(1).map(|next| next.span().start).chain([env.span.end - 1]);
             for (entry, end) in env.properties.iter().zip(ends) {
-                let name = entry.as_property().and_then(|entry| entry.key.static_name());
-                self.supplied.extend(name.map(|name| (name.into(), entry.span().start as usize..end as usize, "")));
+                let Some(name) = entry.as_property().and_then(|entry| entry.key.static_name()) else { continue };
+                self.supplied.insert(name.to_string());
+                self.removable.push((name.into(), entry.span().start as usize..end as usize, ""));
             }
         }
         walk::walk_object_property(self, property);
@@ -73,10 +75,10 @@ impl<'a> Visit<'a> for Entries {
         let Some(name) = assignment.left.as_member_expression().and_then(name_in_env) else {
             return walk::walk_assignment_expression(self, assignment);
         };
+        self.supplied.insert(name.to_owned());
+        // Any other value may do something as it is worked out.
         if assignment.right.is_function() || assignment.right.is_identifier_reference() {
-            self.supplied.push((name.to_owned(), range(assignment.span), "void 0"));
-        } else {
-            self.supplied.push((name.to_owned(), 0..0, ""));
+            self.removable.push((name.to_owned(), range(assignment.span), "void 0"));
         }
         self.visit_expression(&assignment.right);
     }

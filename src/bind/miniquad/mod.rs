@@ -87,15 +87,12 @@ impl Miniquad {
         missing.retain(|name| !supplied.contains(*name) && !own.survey.defined.contains(*name));
         let plugins = self.choose_plugins(&mut missing, own);
 
-        let check = interface.check("miniquad or any plugin", |import| match import.module {
+        let check = interface.check("neither gl.js nor a plugin supplies", |import| match import.module {
             "env" => !missing.contains(import.name) || own.supplies(import.module, import.name),
             other => with_wasm_bindgen || own.supplies(other, import.name),
         });
-        check.map_err(|error| {
-            let message =
-                error.message.replace("miniquad or any plugin does not supply", "neither gl.js nor a plugin supplies");
-            Error::build(message).help("pass the plugin with --script, or the page that loads it with --template")
-        })?;
+        check
+            .map_err(|error| error.help("pass the plugin with --script, or the page that loads it with --template"))?;
         if !with_wasm_bindgen && !interface.export_names().any(|name| name == "main") {
             return Err(Error::build("the module exports no `main`, which miniquad starts it by")
                 .help("build a binary or an example: see --bin and --example"));

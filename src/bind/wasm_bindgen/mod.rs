@@ -164,7 +164,7 @@ fn with_our_start(glue: &Source, with_miniquad: bool, uses_winit: bool) -> Resul
 
 /// Checks the imports that the glue leaves to others, and that something will run.
 pub fn check(interface: &Interface, own: &Own) -> Result<()> {
-    interface.check("wasm-bindgen", |import| import.module != "env").map_err(|error| {
+    interface.check("wasm-bindgen does not supply", |import| import.module != "env").map_err(|error| {
         error.help("a crate calls C, or has an `extern` block without #[wasm_bindgen]; look for its wasm feature")
     })?;
     if own.imports_glue
