@@ -1,8 +1,5 @@
 // Unpacks the payload and starts the game. The tool puts a value in place of each name in capitals (loader.d.ts says
 // what they mean), and the minifier then drops the branches that a page does not take.
-/* global gamePayload, IS_DEFLATED, CHECKSUM, IS_MODELLED, DECODER_START, LESSON_START, LESSON_END, STREAM_START,
-   STREAM_END, CODE_START, CODE_END, MODELLED_END, ARCHIVE_END, IS_SLOW, MODULE_START, SCRIPT_START, SCRIPT_END,
-   HAS_FILES, INDEX_END */
 
 (async () => {
   let bytes = Uint8Array.from(atob(gamePayload.text), (character) => character.charCodeAt(0));
@@ -20,8 +17,8 @@
     let next = STREAM_START;
     // The decoder is src/pack/max/decoder.rs. It has one import and one export.
     const decode = /** @type {(isCode: boolean, known?: number) => number} */ (
-      (await WebAssembly.instantiate(body.slice(DECODER_START, STREAM_START), { a: { a: () => body[next++] } })).instance
-        .exports.a
+      (await WebAssembly.instantiate(body.slice(DECODER_START, STREAM_START), { a: { a: () => body[next++] } }))
+        .instance.exports.a
     );
     body.slice(LESSON_START, LESSON_END).map((byte) => decode(true, byte + 256));
 

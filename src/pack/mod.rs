@@ -4,6 +4,8 @@ mod costs;
 mod format;
 mod loader;
 mod max;
+#[cfg(test)]
+mod tests;
 mod zlib;
 
 use std::fmt;

@@ -25,7 +25,7 @@ const FLAGS: [&str; 10] = [
     "-Ccodegen-units=1",
     "-Cpanic=abort",
     "-Cstrip=symbols",
-    // Every browser that has `DecompressionStream` and can run a Rust game has SIMD too.
+    // Every browser that is new enough for the loader (Chrome 103, Firefox 113, Safari 16.4) has SIMD.
     "-Ctarget-feature=+simd128",
     // Data lies after the stack, and small addresses are short.
     "-Clink-arg=-zstack-size=1024",

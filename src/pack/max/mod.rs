@@ -2,7 +2,7 @@
 //!
 //! Its part of the body is five LEB128 numbers (the lengths of the decoder and of the coded stream, how many of the
 //! archive's bytes that stream holds, and where among them the wasm code starts and ends), then the decoder, the coded
-//! stream, and the rest of the archive as it is. The model first learns from the decoder's own code, which costs nothing.
+//! stream, and the rest of the archive as it is. The model first learns from the decoder's code, which is there anyway.
 
 mod coder;
 pub mod compile;

@@ -22,9 +22,9 @@ const SUREST: i32 = 2839;
 /// Weights are in 32,768ths, and start from this.
 const FIRST_WEIGHT: i32 = 4096;
 /// A row learns at `SETTLED_RATE + EAGER_RATE` at first, and half of the eagerness is gone after `EAGER_FOR` bits.
-const SETTLED_RATE: i32 = 28;
-const EAGER_RATE: i32 = 128;
-const EAGER_FOR: i32 = 512;
+const SETTLED_RATE: i32 = 32;
+const EAGER_RATE: i32 = 192;
+const EAGER_FOR: i32 = 256;
 /// An opinion starts as `FIRST_TRUST * (ones - zeros) / (ones + zeros + FIRST_DOUBT)`, in 65,536ths.
 const FIRST_TRUST: i32 = 393_216;
 const FIRST_DOUBT: i32 = 5;
@@ -58,6 +58,10 @@ mod fact {
     pub const TOKEN_2: u8 = 14;
     pub const OP_3: u8 = 15;
     pub const TOKEN_3: u8 = 16;
+    /// The opcodes that made the top four values on wasm's operand stack, as far as they can be told.
+    pub const STACK: u8 = 17;
+    /// Of those, the one under the top.
+    pub const UNDER_TOP: u8 = 18;
 }
 use fact::*;
 
@@ -71,15 +75,15 @@ static RECIPES: [[Recipe; CONTEXTS + ROWS]; 2] = [
         [BYTE_1, NONE, NONE, NONE],
         [BYTE_1, BYTE_2, NONE, NONE],
         [BYTE_1, BYTE_2, BYTE_3, NONE],
-        [BYTE_2, BYTE_3, BYTE_4, BYTE_5],
+        [TOKEN, TOKEN_1, NONE, NONE],
         [TOKEN, NONE, NONE, NONE],
-        [OP_1, OP_2, NONE, NONE],
+        [PLACE, OP_1, OP_2, NONE],
         [NONE, NONE, NONE, NONE],
         [BYTE_2, NONE, NONE, NONE],
         [BYTE_4, ALIGN, NONE, NONE],
         [ALIGN, NONE, NONE, NONE],
         [SAME, OP_1, NONE, NONE],
-        [BYTE_1, BYTE_2, BYTE_3, BYTE_4],
+        [BYTE_1, BYTE_3, BYTE_4, BYTE_5],
         [BYTE_1, NONE, NONE, NONE],
         [NONE, NONE, NONE, NONE],
         [PLACE, NONE, NONE, NONE],
@@ -90,22 +94,22 @@ static RECIPES: [[Recipe; CONTEXTS + ROWS]; 2] = [
     [
         [NONE, NONE, NONE, NONE],
         [PLACE, NONE, NONE, NONE],
-        [TOKEN, OP_1, NONE, NONE],
-        [TOKEN, TOKEN_1, TOKEN_2, TOKEN_3],
-        [PLACE, OP_1, OP_2, OP_3],
+        [TOKEN, UNDER_TOP, NONE, NONE],
+        [PLACE, STACK, NONE, NONE],
+        [TOKEN, OP_1, OP_2, NONE],
         [TOKEN, OP_1, TOKEN_1, NONE],
-        [BYTE_1, TOKEN_1, TOKEN_2, NONE],
+        [BYTE_1, TOKEN_1, TOKEN_2, OP_3],
         [SAME, BYTE_1, NONE, NONE],
         [PLACE, OLDER_OPS, OP_1, NONE],
-        [PLACE, BYTE_3, BYTE_4, NONE],
-        [TOKEN, OP_2, NONE, NONE],
+        [PLACE, BYTE_3, NONE, NONE],
+        [TOKEN, BYTE_4, TOKEN_3, UNDER_TOP],
         [BYTE_1, NONE, NONE, NONE],
         [PLACE, NONE, NONE, NONE],
-        [PLACE, OP_1, NONE, NONE],
-        [TOKEN, OLDER_OPS, NONE, NONE],
+        [BYTE_2, OP_1, NONE, NONE],
+        [PLACE, OLDER_OPS, NONE, NONE],
         [PLACE, NONE, NONE, NONE],
         [PLACE, OP_1, NONE, NONE],
-        [NONE, NONE, NONE, NONE],
+        [PLACE, UNDER_TOP, NONE, NONE],
     ],
 ];
 
@@ -134,6 +138,34 @@ static OPERANDS: [u8; 256] = {
     operands
 };
 
+/// For each opcode, 8 for every value that it pops, and `PUSHES` if it pushes one. Roughly right is enough.
+static EFFECTS: [u8; 256] = {
+    let mut effects = [0; 256];
+    let mut opcode = 0;
+    while opcode < effects.len() {
+        let (pops, pushes) = match opcode as u8 {
+            // Variables and constants.
+            0x20 | 0x23 | 0x41..=0x44 => (0, true),
+            0x22 => (0, false),
+            // if, br_if, drop, and setting a variable.
+            0x04 | 0x0d | 0x1a | 0x21 | 0x24 => (1, false),
+            // Stores.
+            0x36..=0x3e => (2, false),
+            // Comparisons and arithmetic.
+            0x46..=0x8a | 0x92..=0x98 => (2, true),
+            // select.
+            0x1b => (3, true),
+            // block, loop, end and call mostly leave nothing that matters.
+            0x02 | 0x03 | 0x0b | 0x10 => (3, false),
+            _ => (1, true),
+        };
+        effects[opcode] = pops * 8 + if pushes { PUSHES } else { 0 };
+        opcode += 1;
+    }
+    effects
+};
+const PUSHES: u8 = 32;
+
 /// A bucket is what one context has seen of the next four bits. Its first byte tells it from other contexts that hash
 /// to the same place. The others are histories, found by the bits so far after a leading 1. A history is the latest
 /// seven bits at most, also after a leading 1.
@@ -156,7 +188,7 @@ pub struct Model {
     length: i32,
     /// Those that are left of this instruction.
     operands: u32,
-    facts: [u32; TOKEN_3 as usize + 1],
+    facts: [u32; UNDER_TOP as usize + 1],
     hashes: [u32; CONTEXTS + ROWS],
     /// Where each context's next history is.
     places: [usize; CONTEXTS],
@@ -307,6 +339,11 @@ impl Model {
             facts[TOKEN_1 as usize] = facts[TOKEN as usize];
             self.last_tokens[opcode as usize] = facts[TOKEN as usize];
             (facts[TOKEN as usize], facts[PLACE as usize]) = (0, 0);
+
+            let effect = EFFECTS[opcode as usize];
+            let below = facts[STACK as usize] >> (effect % PUSHES);
+            facts[STACK as usize] = if effect < PUSHES { below } else { below << 8 | u32::from(opcode) };
+            facts[UNDER_TOP as usize] = facts[STACK as usize] & 0xff00;
         }
     }
 }

@@ -1,1 +1,114 @@
+//! The coder gives back what it was given, natively and through the wasm decoder.
 
+use std::sync::LazyLock;
+
+use wasmi::{Caller, Engine, Linker, Module, Store};
+
+use super::*;
+
+static DECODER: LazyLock<Vec<u8>> = LazyLock::new(|| compile::decoder(None).unwrap());
+
+/// Empty, tiny, random, repetitive and malformed inputs, each with the range that is to be read as code.
+fn inputs(seed: u64) -> Vec<(Vec<u8>, Range<usize>)> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut noise = |length| Vec::from_iter(std::iter::repeat_with(|| random.u8(..)).take(length));
+    let mut mangled = DECODER.clone();
+    noise(40).chunks(2).for_each(|pair| mangled[pair[0] as usize * 7] = pair[1]);
+    let samples = [
+        vec![],
+        noise(1),
+        noise(2),
+        noise(300),
+        noise(3).repeat(200),
+        vec![0; 500],
+        // As code, this is one endless length.
+        vec![0xff; 500],
+        [vec![0; 300], vec![0xff; 3], vec![0; 100]].concat(),
+        b"let word = (a, b) => a.word + b.word;".repeat(8),
+        mangled[..900].to_vec(),
+    ];
+    let with_range = |bytes: Vec<u8>| {
+        let ranges = [0..0, 0..bytes.len(), random.usize(..=bytes.len())..random.usize(..=bytes.len())];
+        (bytes, random.choice(ranges).unwrap())
+    };
+    samples.into_iter().map(with_range).collect()
+}
+
+/// Decodes as the loader does.
+fn decode_in_wasm(lesson: &[u8], stream: &[u8], length: usize, code: Range<usize>) -> Vec<u8> {
+    let engine = Engine::default();
+    let mut linker = Linker::new(&engine);
+    let next_byte = |mut caller: Caller<std::vec::IntoIter<u8>>| u32::from(caller.data_mut().next().unwrap());
+    linker.func_wrap("a", "a", next_byte).unwrap();
+    let mut store = Store::new(&engine, Vec::from(stream).into_iter());
+    let instance = linker.instantiate_and_start(&mut store, &Module::new(&engine, &*DECODER).unwrap()).unwrap();
+    let decode = instance.get_typed_func::<(u32, u32), u32>(&store, compile::DECODE).unwrap();
+    let mut decode = |is_code: bool, known| decode.call(&mut store, (is_code.into(), known)).unwrap() as u8;
+    lesson.iter().for_each(|&byte| assert_eq!(decode(true, u32::from(byte) + 256), byte));
+    (0..length).map(|at| decode(code.contains(&at), 0)).collect()
+}
+
+#[test]
+fn any_input_comes_back_from_both_decoders() {
+    for seed in 0..3 {
+        let lesson = &DECODER[code_in(&DECODER)][..seed as usize * 50];
+        for (bytes, code) in inputs(seed) {
+            let stream = coder::encode(lesson, &bytes, code.clone());
+            assert_eq!(coder::decode(lesson, &stream, bytes.len(), code.clone(), |_| ()), bytes, "seed {seed}");
+            assert_eq!(decode_in_wasm(lesson, &stream, bytes.len(), code), bytes, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn any_stream_decodes_to_something() {
+    for (stream, code) in inputs(7) {
+        assert_eq!(coder::decode(&[], &stream, 1_000, code, |_| ()).len(), 1_000);
+    }
+}
+
+#[test]
+fn following_instructions_pays() {
+    let code = code_in(&DECODER);
+    let [as_code, as_data] = [code, 0..0].map(|code| coder::encode(&[], &DECODER, code).len());
+    assert!(as_code < as_data && as_code < crate::pack::zlib::estimate(&DECODER), "{as_code} against {as_data}");
+}
+
+#[test]
+fn noise_hardly_grows_and_repeats_all_but_vanish() {
+    let mut noise = vec![0; 4_000];
+    fastrand::Rng::with_seed(1).fill(&mut noise);
+    assert!(coder::encode(&[], &noise, 0..0).len() < 4_100);
+    assert!(coder::encode(&[], &noise[..40].repeat(100), 0..0).len() < 120);
+}
+
+#[test]
+fn the_decoder_is_small_needs_little_memory_and_holds_no_path() {
+    let module = walrus::Module::from_buffer(&DECODER).unwrap();
+    assert!(module.memories.iter().map(|memory| memory.initial << 16).sum::<u64>() <= 32_000_000);
+    assert!(crate::pack::zlib::estimate(&DECODER) < 1_400);
+    assert!(memchr::memmem::find(&DECODER, b".rs").is_none());
+    assert_eq!(compile::decoder(None).unwrap(), *DECODER, "it depends on the folder that it was compiled in");
+}
+
+#[test]
+fn the_lanes_saturate_and_round_as_wasm_does() {
+    let module = wat::parse_str(
+        r#"(module (func (export "each") (param $a i32) (param $b i32) (result i32 i32 i32)
+            (local $x v128) (local $y v128)
+            (local.set $x (i16x8.splat (local.get $a))) (local.set $y (i16x8.splat (local.get $b)))
+            (i16x8.extract_lane_s 0 (i16x8.add_sat_s (local.get $x) (local.get $y)))
+            (i16x8.extract_lane_s 0 (i16x8.q15mulr_sat_s (local.get $x) (local.get $y)))
+            (i32.mul (i32.const 8) (i32x4.extract_lane 0 (i32x4.dot_i16x8_s (local.get $x) (local.get $y))))))"#,
+    );
+    let mut store = Store::new(&Engine::default(), ());
+    let module = Module::new(store.engine(), module.unwrap()).unwrap();
+    let instance = wasmi::Instance::new(&mut store, &module, &[]).unwrap();
+    let each = instance.get_typed_func::<(i32, i32), (i32, i32, i32)>(&store, "each").unwrap();
+    let edges = [i16::MIN, -16_385, -16_384, -1, 0, 1, 3, 16_384, i16::MAX];
+    for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+        let (x, y) = ([a; 8], [b; 8]);
+        let ours = (lanes::add(x, y)[0].into(), lanes::scale(x, b)[0].into(), lanes::dot([x; 2], [y; 2]));
+        assert_eq!(ours, each.call(&mut store, (a.into(), b.into())).unwrap(), "{a} and {b}");
+    }
+}
