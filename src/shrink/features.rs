@@ -30,12 +30,10 @@ const RARE: [(WasmFeatures, &str); 9] = [
 
 /// wasm-opt's flags for each feature without which `module` is not valid.
 pub fn flags(module: &[u8]) -> Vec<&'static str> {
-    let is_valid = |features| Validator::new_with_features(features).validate_all(module).is_ok();
     let mut features = every_feature();
     // One trial rules out all the rare features of most modules.
-    let usual = RARE.iter().fold(features, |features, (rare, _)| features.difference(*rare));
-    let doubtful = if is_valid(usual) {
-        features = usual;
+    let doubtful = if are_usual(module) {
+        features = usual_features();
         USUAL.to_vec()
     } else {
         [&RARE[..], &USUAL].concat()
@@ -43,13 +41,26 @@ pub fn flags(module: &[u8]) -> Vec<&'static str> {
 
     let mut flags = vec!["--mvp-features"];
     for (feature, flag) in doubtful {
-        if is_valid(features.difference(feature)) {
+        if is_valid(module, features.difference(feature)) {
             features.remove(feature);
         } else {
             flags.push(flag);
         }
     }
     flags
+}
+
+/// Whether the module does without every feature that rustc leaves off.
+pub fn are_usual(module: &[u8]) -> bool {
+    is_valid(module, usual_features())
+}
+
+fn usual_features() -> WasmFeatures {
+    RARE.iter().fold(every_feature(), |features, (rare, _)| features.difference(*rare))
+}
+
+fn is_valid(module: &[u8], features: WasmFeatures) -> bool {
+    Validator::new_with_features(features).validate_all(module).is_ok()
 }
 
 pub fn validate(module: &[u8]) -> wasmparser::Result<()> {

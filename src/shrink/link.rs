@@ -16,17 +16,9 @@ use crate::error::Result;
 
 const KIT: &str = "kit_";
 const BINDGEN_IMPORTS: [&str; 2] = ["__wbg_", "__wbindgen_"];
-/// The exports that only wasm-bindgen's own glue can have a use for. A page may call the others, its allocator included.
-const BINDGEN_EXPORTS: [&str; 8] = [
-    "__externref_",
-    "__wasm_bindgen_func_elem_",
-    "__wbindgen_destroy_closure",
-    "__wbindgen_exn_store",
-    "__wbindgen_externrefs",
-    "__wbindgen_start",
-    "_dyn_core__",
-    "wasm_bindgen_",
-];
+/// How the exports begin that wasm-bindgen adds for its glue.
+const BINDGEN_EXPORTS: [&str; 6] =
+    ["__wbg_", "__wbindgen_", "__externref_", "__wasm_bindgen_func_elem_", "_dyn_core__", "wasm_bindgen__"];
 /// What the linker exports from every Rust module.
 const LINKER_EXPORTS: [&str; 2] = ["__data_end", "__heap_base"];
 /// The property of gl.js's `importObject` that holds its imports.

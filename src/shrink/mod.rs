@@ -4,9 +4,12 @@ mod binaryen;
 mod features;
 mod link;
 mod minify;
+mod optimise;
 mod sections;
 mod strip;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,18 +17,13 @@ use std::sync::Once;
 
 use crate::bundle::{Bundle, Effort, Glue};
 use crate::error::{Error, Result};
-use crate::pack::{self, Method};
+use crate::pack::Method;
 use crate::plan::Plan;
 use crate::{cache, ui};
 
 use binaryen::Binaryen;
 use link::Link;
 pub use minify::{Names, minify};
-
-/// The wasm-opt passes to choose among, by packed size. The first alone is for quick builds and large modules.
-const RECIPES: [&[&str]; 2] = [&["-Oz"], &["-Oz", "--converge"]];
-/// A larger module takes too long to optimise several times over.
-const MOST_TO_COMPARE: usize = 1_000_000;
 
 pub struct Shrunk {
     pub bundle: Bundle,
@@ -58,7 +56,7 @@ pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
         let link = Link::read(&bundle.script, options.glue)?;
         let stripped = strip::strip(&bundle.module, &link)?;
         announce();
-        let optimised = optimise(&stripped.module, &binaryen, options)?;
+        let optimised = optimise::optimise(&stripped.module, &binaryen, options)?;
         let symbols = stripped.symbols_of(&optimised).map_err(unreadable)?;
         let module = sections::without_custom(&optimised).map_err(unreadable)?;
 
@@ -85,31 +83,6 @@ pub fn decoder(module: &[u8], export: &str, wasm_opt: Option<&Path>) -> Result<V
         let flags = [&features::flags(&stripped)[..], &["-Oz", "--converge", "--low-memory-unused"]].concat();
         sections::without_custom(&binaryen.run(&stripped, &flags)?).map_err(unreadable)
     })
-}
-
-/// Runs each recipe, and keeps the module that packs smallest.
-fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<Vec<u8>> {
-    let features = features::flags(module);
-    let run = |recipe: &[&str]| binaryen.run(module, &[&features[..], &["--debuginfo"], recipe].concat());
-    let first = match run(RECIPES[0]) {
-        Err(error) if binaryen.is_linked() => {
-            let reason = error.message;
-            ui::warn(format!("{reason}; the module is left unoptimised, and a newer --wasm-opt may do better"));
-            return Ok(module.to_vec());
-        }
-        result => result?,
-    };
-    if options.effort == Effort::Quick || first.len() > MOST_TO_COMPARE {
-        return Ok(first);
-    }
-    let weigh = |module: Vec<u8>| {
-        Ok((pack::estimate(&sections::without_custom(&module).map_err(unreadable)?, options.method), module))
-    };
-    let mut best = weigh(first)?;
-    for recipe in &RECIPES[1..] {
-        best = best.min(weigh(run(recipe)?)?);
-    }
-    Ok(best.1)
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {

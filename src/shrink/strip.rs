@@ -1,8 +1,9 @@
-//! The walrus passes, which come before wasm-opt.
+//! The walrus passes.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use walrus::{Module, ModuleConfig};
+use walrus::{FunctionInfo, Module, ModuleConfig};
 
 use super::link::Link;
 use super::{sections, table, unreadable};
@@ -20,11 +21,7 @@ pub struct Stripped {
 impl Stripped {
     /// The symbol of each function that `optimised` defines.
     pub fn symbols_of(&self, optimised: &[u8]) -> wasmparser::Result<Vec<&str>> {
-        // wasm-opt names a function that it makes after the one that it made it from.
-        let symbol = |name: &str| {
-            let label = name.split_once(LABEL)?.1.get(..LABEL_DIGITS)?;
-            self.symbols.get(label.parse::<usize>().ok()?).map(String::as_str)
-        };
+        let symbol = |name| self.symbols.get(label_in(name)?).map(String::as_str);
         Ok(sections::function_names(optimised)?.into_iter().map(|name| symbol(name).unwrap_or_default()).collect())
     }
 }
@@ -32,8 +29,29 @@ impl Stripped {
 const LABEL: &str = "fn_";
 const LABEL_DIGITS: usize = 7;
 
+/// wasm-opt names a function that it makes after the one that it made it from.
+fn label_in(name: &str) -> Option<usize> {
+    name.split_once(LABEL)?.1.get(..LABEL_DIGITS)?.parse().ok()
+}
+
+/// How many functions can be named in one byte.
+const SHORT_INDICES: usize = 128;
+
+/// An order for a module's functions.
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// The compiler's, which keeps like code together.
+    Compiled,
+    /// The same, but those that are called most come first, where their indices are short.
+    BusiestFirst,
+}
+
+impl Order {
+    pub const ALL: [Self; 2] = [Self::Compiled, Self::BusiestFirst];
+}
+
 pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
-    let mut module = parse(module)?;
+    let mut module = parse(module, |_, functions| functions.sort_by_key(FunctionInfo::id))?;
     keep_exports(&mut module, |name| link.needs_export(name));
     table::drop_unreachable(&mut module);
     table::lower_fill(&mut module);
@@ -46,16 +64,32 @@ pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
 
 /// The module with one export.
 pub fn only(module: &[u8], export: &str) -> Result<Vec<u8>> {
-    let mut module = parse(module)?;
+    let mut module = parse(module, |_, functions| functions.sort_by_key(FunctionInfo::id))?;
     keep_exports(&mut module, |name| name == export);
     Ok(module.emit_wasm())
 }
 
-fn parse(module: &[u8]) -> Result<Module> {
+/// Writes a labelled module again with its functions in another order. Its locals come out sorted by type, which also
+/// packs better than wasm-opt's order.
+pub fn arrange(module: &[u8], order: Order) -> Result<Vec<u8>> {
+    let sort = move |module: &Module, functions: &mut [FunctionInfo]| {
+        let short = match order {
+            Order::Compiled => 0,
+            Order::BusiestFirst => SHORT_INDICES.saturating_sub(module.funcs.iter().count() - functions.len()),
+        };
+        functions.sort_by_key(|function| (Reverse(function.uses()), function.id()));
+        let (busiest, others) = functions.split_at_mut(short.min(functions.len()));
+        for group in [busiest, others] {
+            group.sort_by_key(|function| module.funcs.get(function.id()).name.as_deref().and_then(label_in));
+        }
+    };
+    Ok(parse(module, sort)?.emit_wasm())
+}
+
+/// `sort` gives the order that the functions will be written in.
+fn parse(module: &[u8], sort: impl Fn(&Module, &mut [FunctionInfo]) + Send + Sync + 'static) -> Result<Module> {
     let mut config = ModuleConfig::new();
-    config.generate_producers_section(false).generate_dwarf(false);
-    // The compiler's order keeps related functions together, which packs better than walrus's order by size.
-    config.function_order(|_, functions| functions.sort_by_key(|function| function.id()));
+    config.generate_producers_section(false).generate_dwarf(false).function_order(sort);
     config.parse(&sections::with_only_names(module).map_err(unreadable)?).map_err(unreadable)
 }
 

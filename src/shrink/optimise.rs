@@ -1,0 +1,61 @@
+//! Tries several forms of a module, and keeps the one that packs smallest. That is often not the shortest.
+
+use super::binaryen::Binaryen;
+use super::strip::{self, Order};
+use super::{Options, features, sections, unreadable};
+use crate::bundle::Effort;
+use crate::error::Result;
+use crate::pack::{self, Method};
+use crate::ui;
+
+/// A larger module takes too long to optimise several times over.
+const MOST_TO_COMPARE: usize = 500_000;
+
+/// A recipe is a list of runs of wasm-opt. None lets it assume anything, such as that traps never happen.
+type Recipe = &'static [&'static [&'static str]];
+const PLAIN: Recipe = &[&["-Oz"]];
+const AGAIN: Recipe = &[&["-Oz", "--converge"]];
+/// Takes the control flow apart and builds it anew. It cannot read exceptions or GC.
+const RELOOPED: Recipe = &[&["--flatten", "--rereloop"], &["-Oz", "--converge"]];
+
+pub fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<Vec<u8>> {
+    let plain = match cook(module, PLAIN, binaryen) {
+        Err(error) if binaryen.is_linked() => {
+            let reason = error.message;
+            ui::warn(format!("{reason}; the module is left unoptimised, and a newer --wasm-opt may do better"));
+            return Ok(module.to_vec());
+        }
+        result => result?,
+    };
+    if options.effort == Effort::Quick || plain.len() > MOST_TO_COMPARE {
+        return Ok(plain);
+    }
+
+    // The plain form is there to fall back on, so a recipe that fails is only passed over.
+    let recipes = if features::are_usual(&plain) { &[AGAIN, RELOOPED][..] } else { &[AGAIN] };
+    let mut forms: Vec<_> = recipes.iter().filter_map(|recipe| cook(&plain, recipe, binaryen).ok()).collect();
+    forms.push(plain);
+    let best = smallest(forms, options.method)?;
+
+    let mut forms = Order::ALL.iter().map(|order| strip::arrange(&best, *order)).collect::<Result<Vec<_>>>()?;
+    forms.push(best);
+    smallest(forms, options.method)
+}
+
+fn cook(module: &[u8], recipe: Recipe, binaryen: &Binaryen) -> Result<Vec<u8>> {
+    let mut flags = features::flags(module);
+    // This keeps the functions' labels.
+    flags.push("--debuginfo");
+    recipe.iter().try_fold(module.to_vec(), |module, passes| binaryen.run(&module, &[&flags, *passes].concat()))
+}
+
+fn smallest(forms: Vec<Vec<u8>>, method: Method) -> Result<Vec<u8>> {
+    let bare = |form: &Vec<u8>| sections::without_custom(form).map_err(unreadable);
+    let bare = forms.iter().map(bare).collect::<Result<Vec<_>>>()?;
+    let sizes: Vec<usize> = std::thread::scope(|scope| {
+        let jobs: Vec<_> = bare.iter().map(|form| scope.spawn(move || pack::estimate(form, method))).collect();
+        jobs.into_iter().map(|job| job.join().expect("estimating does not panic")).collect()
+    });
+    let best = sizes.into_iter().zip(forms).min_by_key(|(size, _)| *size);
+    Ok(best.expect("there is always a form").1)
+}
