@@ -45,7 +45,7 @@ fn gate_and_publish(plan: &Plan, gates: &Gates) -> Result<Option<Failure>> {
         facts: built.facts.clone(),
         stages: &built.stages,
         sources: &built.sources,
-        largest_parts: Some(&|| size::largest_parts(&built, plan)),
+        largest_parts: Some(&|| size::largest_parts(&built)),
     };
     let verdict = gates.judge(&subject)?;
     if verdict.failure().is_none() {

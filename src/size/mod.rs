@@ -4,11 +4,14 @@ mod culprits;
 mod parts;
 mod symbol;
 mod table;
+mod treemap;
+
+use std::path::PathBuf;
 
 use crate::build::{self, Built};
 use crate::error::Result;
 use crate::plan::Plan;
-use crate::ui;
+use crate::{files, ui};
 
 use parts::{CODE, Part};
 
@@ -26,11 +29,18 @@ pub struct SizeArgs {
     /// Print every part as JSON, in place of the table
     #[arg(long)]
     json: bool,
+    /// Also write a treemap to explore, as one HTML file
+    #[arg(long, value_name = "FILE.html", value_hint = clap::ValueHint::FilePath)]
+    treemap: Option<PathBuf>,
 }
 
 pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
     let page = measure(&build::assemble(plan)?);
     let culprits = culprits::find(&page);
+    if let Some(path) = &args.treemap {
+        ui::step("Writing", ui::path(path));
+        files::publish(path, treemap::render(&page).as_bytes())?;
+    }
     if args.json {
         ui::result(format_args!("{:#}\n", serde_json::json!({"version": VERSION, "page": page, "culprits": culprits})));
     } else {
@@ -40,7 +50,7 @@ pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
 }
 
 /// The rows for an over-budget error: crates, files and the page's other parts, largest first.
-pub fn largest_parts(built: &Built, _plan: &Plan) -> Vec<(String, usize)> {
+pub fn largest_parts(built: &Built) -> Vec<(String, usize)> {
     let mut rows = Vec::new();
     for part in measure(built).parts {
         if part.parts.is_empty() {

@@ -1,8 +1,8 @@
 //! Reads a function's crate and name from its symbol.
 
 pub const UNNAMED: &str = "(unnamed)";
-/// For C functions, exports and whatever else has no path.
-const NO_CRATE: &str = "(no crate)";
+/// For whatever has no path. An export is often the largest function, with much inlined into it.
+const NO_CRATE: &str = "(exports and C)";
 
 /// The crate, and the function's demangled name without its hash.
 pub fn describe(symbol: &str) -> (String, String) {
@@ -10,7 +10,9 @@ pub fn describe(symbol: &str) -> (String, String) {
         return (UNNAMED.to_owned(), UNNAMED.to_owned());
     }
     let name = without_hashes(&format!("{:#}", rustc_demangle::demangle(symbol)));
-    (first_crate(&name).unwrap_or(NO_CRATE).to_owned(), name)
+    // A method of a built-in type, such as `<char>::escape_debug`, names no crate.
+    let otherwise = if name.starts_with('<') { "core" } else { NO_CRATE };
+    (first_crate(&name).unwrap_or(otherwise).to_owned(), name)
 }
 
 /// The linker and wasm-bindgen demangle symbols themselves, and leave `::h0123…` or `core[0123…]` in them.
@@ -47,7 +49,8 @@ mod tests {
             ("core[c5930c85a12de822]::slice::sort::<[u8]>", "core", "core::slice::sort::<[u8]>"),
             ("<&mut game::Seal as core::fmt::Debug>::fmt", "game", "<&mut game::Seal as core::fmt::Debug>::fmt"),
             ("<f32 as core::fmt::Debug>::fmt", "core", "<f32 as core::fmt::Debug>::fmt"),
-            ("memcmp", "(no crate)", "memcmp"),
+            ("<char>::escape_debug", "core", "<char>::escape_debug"),
+            ("memcmp", "(exports and C)", "memcmp"),
             ("", "(unnamed)", "(unnamed)"),
         ];
         for (symbol, krate, name) in symbols {
