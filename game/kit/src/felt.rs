@@ -32,7 +32,9 @@ impl Kit {
             let shadow = self.paint(const { Color::BLACK.alpha(0.5) });
             self.emit(Op::Blur, shadow, self.pixels(lift * 2.25), self.pixels(lift * 0.75), 0);
         } else if girth > 6.0 {
-            self.cast_quick_shadow(lift);
+            // Blurring is too slow for every frame.
+            self.trace(lift * 0.75);
+            self.fill_path(const { Color::BLACK.alpha(0.2) });
         }
         self.trace(0.0);
         self.fill_path(color);
@@ -50,18 +52,6 @@ impl Kit {
         }
         if lavish {
             self.fray(lift + 2.0, fuzz);
-        }
-    }
-
-    /// A shadow that needs no blur, which is too slow for every frame.
-    fn cast_quick_shadow(&mut self, lift: f32) {
-        if self.outline.round {
-            let grown = |axis: Vec2| axis * 1.125 + axis.unit() * (lift * 1.5);
-            let (across, down) = (grown(self.outline.across), grown(self.outline.down));
-            self.soft_spot(self.outline.centre() + vec2(0.0, lift), across, down, const { Color::BLACK.alpha(0.6) });
-        } else {
-            self.trace(lift * 0.75);
-            self.fill_path(const { Color::BLACK.alpha(0.16) });
         }
     }
 

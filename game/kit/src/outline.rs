@@ -131,9 +131,9 @@ impl Kit {
         // A pen never closes a loop exactly: it runs on past the start, and a little inside it.
         let by_pen = self.material() == Material::Pen;
         let (first, last) = if by_pen { (seed % 8 * 4, BLOB_STEPS + 4) } else { (0, BLOB_STEPS) };
-        // On a small blob the points between these would lie within half a pixel of the outline anyway.
+        // On a small blob the points between these would lie within a pixel of the outline anyway.
         let size = max(radii.x, radii.y) * self.zoom();
-        let stride = if self.stage.lavish || size > 26.0 {
+        let stride = if self.stage.lavish || size > 40.0 {
             1
         } else if size > 6.0 {
             2
