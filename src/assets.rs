@@ -15,13 +15,13 @@ const LIMIT: u64 = 200_000_000;
 /// What Windows leaves in folders, marked as hidden by an attribute that a copy loses.
 const LITTER: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
-/// Reads each folder under its own name, as in `assets/a.png`, sorted by name. The page at `out` is left out.
-pub fn gather(folders: &[PathBuf], out: &Path) -> Result<Vec<File>> {
-    let out = dunce::canonicalize(out).ok();
+/// Reads each folder under its own name, as in `assets/a.png`, sorted by name. The build's own `outputs` are left out.
+pub fn gather(folders: &[PathBuf], outputs: &[PathBuf]) -> Result<Vec<File>> {
+    let outputs: Vec<_> = outputs.iter().map(|path| files::real_path(path)).collect();
     let mut found = BTreeMap::new();
     for folder in folders {
         for (name, path) in list(folder)? {
-            if out.as_ref() == Some(&path) {
+            if outputs.contains(&path) {
                 continue;
             }
             if let Some(other) = found.insert(name.clone(), path.clone()).filter(|other| *other != path) {

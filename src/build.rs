@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::bundle::Glue;
 use crate::cli::Cli;
 use crate::compile::Compiled;
 use crate::error::{Failure, Result};
 use crate::gates::{Gates, Subject};
-use crate::plan::Plan;
+use crate::plan::{Order, Plan};
 use crate::{bind, compile, files, pack, page, palette, plan, shrink, size, ui};
 
 /// A finished page that has not met the gates yet.
@@ -16,7 +15,6 @@ pub struct Built {
     pub page: String,
     /// The user's files that went into the page, with their text.
     pub sources: Vec<(PathBuf, String)>,
-    pub glue: Glue,
     pub shrunk: shrink::Shrunk,
     pub packed: pack::Packed,
     /// What was built, in words.
@@ -27,14 +25,14 @@ pub struct Built {
 
 /// Builds the page and, if it passes every gate, publishes it.
 pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
+    let order = Order::read(arguments);
+    let cli = order.as_ref().map_or(&flags, |order| &order.cli);
+    let gates = Gates::for_build(cli.gates.clone(), &plan::out(cli), &plan::named_inputs(cli))?;
     // A report from an earlier run must not outlive a build that could not even be planned.
-    let plan = plan::plan(arguments).inspect_err(|error| {
-        if let Ok(gates) = Gates::new(flags.gates, &plan::out(flags.out)) {
-            gates.report_error(error);
-        }
-    })?;
-    let gates = Gates::new(plan.gates.clone(), &plan.out)?;
-    gate_and_publish(&plan, &gates).inspect_err(|error| gates.report_error(error))
+    order
+        .and_then(Order::plan)
+        .and_then(|plan| gate_and_publish(&plan, &gates))
+        .inspect_err(|error| gates.report_error(error))
 }
 
 fn gate_and_publish(plan: &Plan, gates: &Gates) -> Result<Option<Failure>> {
@@ -48,11 +46,12 @@ fn gate_and_publish(plan: &Plan, gates: &Gates) -> Result<Option<Failure>> {
         largest_parts: Some(&|| size::largest_parts(&built)),
     };
     let verdict = gates.judge(&subject)?;
+    gates.record(&verdict)?;
     if verdict.failure().is_none() {
         ui::step("Publishing", ui::path(&plan.out));
         files::publish(&plan.out, subject.page)?;
     }
-    gates.conclude(&subject, &verdict)?;
+    gates.conclude(&verdict);
     Ok(verdict.failure())
 }
 
@@ -81,5 +80,5 @@ pub fn finish(compiled: Compiled, plan: &Plan) -> Result<Built> {
         ("page", page.len()),
     ];
     let sources = [draft.sources(), bound.sources].concat();
-    Ok(Built { page, sources, glue: bound.glue, shrunk, packed, facts, stages })
+    Ok(Built { page, sources, shrunk, packed, facts, stages })
 }

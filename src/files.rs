@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Doing, Error, Result};
 use crate::ui;
@@ -46,8 +46,8 @@ pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes).doing("write", path);
     }
-    let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = real_path(path);
+    let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder).doing("create the folder", folder)?;
 
     // Opened as any new file is: a temporary file's usual mode would hide the page from a web server.
@@ -58,6 +58,21 @@ pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
         staged.as_file().set_permissions(old.permissions()).doing("write", path)?;
     }
     staged.persist(&target).map(drop).doing("replace", path)
+}
+
+/// Where a path leads, through links and `..`, whether or not the file or its folders exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            _ => real.push(part),
+        }
+        if real.has_root() {
+            real = dunce::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    real
 }
 
 /// The folder for what the tool keeps between runs. All of it can be deleted at any time.

@@ -98,7 +98,7 @@ pub fn link(chosen: Chosen, page: &Inlined, site: &Site, plan: &Plan) -> Result<
         None if chosen.glue == Glue::Script => own.check_imports(&interface)?,
         None => wasm_bindgen::check(&interface, &own)?,
     }
-    let files = assets::gather(&[&plan.assets[..], &page.copied].concat(), &plan.out)?;
+    let files = assets::gather(&[&plan.assets[..], &page.copied].concat(), &plan.output_files())?;
     let script = join(&chosen, &own, glue_scripts, site)?;
 
     let mut survey = Survey::of(&Source::glue(JOINED, Kind::Classic, script.as_str()))?;

@@ -31,7 +31,9 @@ pub fn parse(text: &str) -> Result<u64, String> {
         return Err("a comma only separates thousands, as in 35,000; write a fraction with a point: 1.5MB".to_owned());
     }
     if scale == 1 && !fraction.is_empty() {
-        return Err(format!("bytes come whole: write {digits}, or give a unit, as in {number}KB"));
+        // Three digits after a point are how some countries write thousands.
+        let whole = if fraction.len() == 3 { format!("write {digits}") } else { "leave out the point".to_owned() };
+        return Err(format!("bytes come whole: {whole}, or give a unit, as in {number}KB"));
     }
     let scaled = digits.parse::<u128>().ok().and_then(|digits| digits.checked_mul(scale));
     let bytes = scaled.zip(10u128.checked_pow(fraction.len() as u32)).map(|(scaled, divisor)| scaled / divisor);
@@ -71,6 +73,7 @@ mod tests {
             ("0,500MB", "point"),
             ("35,00", "thousands"),
             ("35.000", "write 35000"),
+            ("35.5", "leave out the point, or give a unit, as in 35.5KB"),
             ("-1", "expected a size"),
             ("", "expected a size"),
             ("KB", "expected a size"),

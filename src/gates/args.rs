@@ -1,6 +1,6 @@
 //! The flags of the gates and the reports.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
@@ -50,6 +50,21 @@ pub struct GateArgs {
 }
 
 impl GateArgs {
+    /// The files that these flags write for the page at `page`, each with what the user calls it.
+    pub fn outputs(&self, page: &Path) -> Vec<(&'static str, PathBuf)> {
+        let named = [
+            ("the zip", self.zip_path(page)),
+            ("--report", self.report.clone()),
+            ("--summary", self.summary.clone()),
+            ("--screenshot", self.screenshot.clone()),
+        ];
+        named.into_iter().filter_map(|(role, path)| Some((role, path?))).collect()
+    }
+
+    pub(super) fn zip_path(&self, page: &Path) -> Option<PathBuf> {
+        self.zip.then(|| page.with_extension("zip"))
+    }
+
     /// A flag of the play gate turns it on, or a run could pass a limit that was never tried.
     pub(super) fn plays(&self) -> bool {
         self.play || self.min_fps.is_some() || self.allow_blank || self.screenshot.is_some()

@@ -3,6 +3,7 @@
 mod args;
 mod budget;
 mod host;
+mod outputs;
 mod play;
 mod requests;
 mod zip;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use args::GateArgs;
 pub use host::Host;
+pub use outputs::Named;
 pub use requests::{Finding, find_requests, read_source};
 
 use crate::error::{Doing, Error, Failure, Result};
@@ -53,10 +55,21 @@ pub struct Gates {
 }
 
 impl Gates {
+    /// The gates of a build that reads `inputs` and writes its page to `page_path`.
+    pub fn for_build(args: GateArgs, page_path: &Path, inputs: &[Named]) -> Result<Self> {
+        Self::new(args, page_path, inputs, &[(outputs::PAGE, page_path)])
+    }
+
     /// Checks the flags and reads the baseline, so that a mistake in them costs no build.
-    pub fn new(args: GateArgs, page_path: &Path) -> Result<Self> {
+    fn new(args: GateArgs, page_path: &Path, inputs: &[Named], outputs: &[Named]) -> Result<Self> {
+        // The baseline is an input like any other: with the report over it, a run that failed on growth would pass
+        // when it was run again.
+        let baseline = args.baseline.as_deref().map(|path| ("--baseline", path));
+        let own = args.outputs(page_path);
+        let own: Vec<Named> = own.iter().map(|(role, path)| (*role, path.as_path())).collect();
+        outputs::refuse_clashes(&[inputs, baseline.as_slice()].concat(), &[outputs, &own].concat())?;
+
         let gates = Self { args, page_path: page_path.to_owned(), baseline: None };
-        gates.refuse_clashing_files()?;
         let baseline = gates.read_baseline().inspect_err(|error| gates.report_error(error))?;
         Ok(Self { baseline, ..gates })
     }
@@ -103,20 +116,21 @@ impl Gates {
         Ok(Verdict { report, zip, screenshot })
     }
 
-    /// Tells the verdict and writes the files that were asked for. A page that passed is published by now.
-    pub fn conclude(&self, subject: &Subject, verdict: &Verdict) -> Result<()> {
-        let zip = self.zip_path().zip(verdict.zip.as_ref()).filter(|_| verdict.failure().is_none());
+    /// Writes the files that were asked for. This comes before the page is published, since it can still fail.
+    pub fn record(&self, verdict: &Verdict) -> Result<()> {
         report::tell_failures(&verdict.report);
-        if let Some((path, zip)) = &zip {
-            files::publish(path, zip)?;
-        }
         if let Some((path, picture)) = self.args.screenshot.as_ref().zip(verdict.screenshot.as_ref()) {
             files::publish(path, picture)?;
         }
         self.write_reports(&verdict.report)?;
-        let is_build = !subject.stages.is_empty();
-        ui::result(report::closing_summary(&verdict.report, is_build, zip.as_ref().map(|(path, _)| path.as_path())));
-        Ok(())
+        self.passed_zip(verdict).map_or(Ok(()), |(path, zip)| files::publish(&path, zip))
+    }
+
+    /// Prints the closing summary.
+    pub fn conclude(&self, verdict: &Verdict) {
+        let is_build = !verdict.report.stages.is_empty();
+        let zip = self.passed_zip(verdict).map(|(path, _)| path);
+        ui::result(report::closing_summary(&verdict.report, is_build, zip.as_deref()));
     }
 
     /// Writes the reports of a run that ended before its verdict, so that an older report cannot stand for it.
@@ -153,44 +167,19 @@ impl Gates {
         json.and(markdown)
     }
 
-    fn zip_path(&self) -> Option<PathBuf> {
-        self.args.zip.then(|| self.page_path.with_extension("zip"))
-    }
-
-    /// A report over the baseline is refused too: a run that failed on growth would pass when it was run again.
-    fn refuse_clashing_files(&self) -> Result<()> {
-        let named = [
-            ("the page", Some(self.page_path.clone())),
-            ("the zip", self.zip_path()),
-            ("--baseline", self.args.baseline.clone()),
-            ("--report", self.args.report.clone()),
-            ("--summary", self.args.summary.clone()),
-            ("--screenshot", self.args.screenshot.clone()),
-        ];
-        let mut seen: Vec<(&str, PathBuf)> = Vec::new();
-        for (role, path) in named.into_iter().filter_map(|(role, path)| Some((role, path?))) {
-            if path.is_dir() {
-                let message = format!("{role} must be a file, and {} is a folder", ui::path(&path));
-                return Err(Error::input(message).help("add a file's name"));
-            }
-            let real = dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path.clone());
-            if let Some((other, _)) = seen.iter().find(|(_, earlier)| *earlier == real) {
-                let message = format!("{role} would overwrite {other}, {}", ui::path(&path));
-                return Err(Error::input(message).help("give each a file of its own"));
-            }
-            seen.push((role, real));
-        }
-        Ok(())
+    fn passed_zip<'a>(&self, verdict: &'a Verdict) -> Option<(PathBuf, &'a [u8])> {
+        self.args.zip_path(&self.page_path).zip(verdict.zip.as_deref()).filter(|_| verdict.failure().is_none())
     }
 }
 
 /// The `check` command: the gates alone, on anyone's page.
 pub fn check(path: &Path, args: GateArgs) -> Result<Option<Failure>> {
-    let gates = Gates::new(args, path)?;
+    let gates = Gates::new(args, path, &[(outputs::PAGE, path)], &[])?;
     let report_error = |error: &Error| gates.report_error(error);
     let page = files::read("the page", path, LARGEST_PAGE).inspect_err(report_error)?;
     let subject = Subject { page: &page, path, facts: Vec::new(), stages: &[], sources: &[], largest_parts: None };
     let verdict = gates.judge(&subject).inspect_err(report_error)?;
-    gates.conclude(&subject, &verdict)?;
+    gates.record(&verdict)?;
+    gates.conclude(&verdict);
     Ok(verdict.failure())
 }

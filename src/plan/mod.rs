@@ -12,9 +12,9 @@ use crate::bundle::Effort;
 use crate::cli::{Cli, Command, GameArgs, PageArgs};
 use crate::compile::Source;
 use crate::error::{Error, Result};
-use crate::gates::{GateArgs, Host};
+use crate::gates::{GateArgs, Host, Named};
 use crate::palette::Sheet;
-use crate::{pack, palette, ui};
+use crate::{files, pack, palette, ui};
 use project::Project;
 
 /// All that one build needs to know.
@@ -37,42 +37,69 @@ pub struct Plan {
     pub port: Option<u16>,
 }
 
+/// What the user asked for: the command line, with the settings of its project merged in.
+pub struct Order {
+    pub cli: Cli,
+    project: Option<Project>,
+}
+
 /// Plans a build, `size` or `serve` from a command line that is known to parse.
 pub fn plan(arguments: &[OsString]) -> Result<Plan> {
-    let project = Project::find(&page_args(&Cli::parse_from(arguments)).game)?;
-    let cli = settings::merge(arguments, project.as_ref())?;
-    let page = page_args(&cli).clone();
-    let (budget, allowed, port) = match cli.command {
-        Some(Command::Serve { gates, port, .. }) => (gates.budget, gates.allow_host, port),
-        _ => (cli.gates.budget, cli.gates.allow_host.clone(), None),
-    };
+    Order::read(arguments)?.plan()
+}
 
-    let folders = project.as_ref().map_or_else(Vec::new, Project::folders);
-    let source = source(&page.game, project)?;
-    let plan = Plan {
-        palette: page.palette.map(|name| palette::load(&name, &folders)).transpose()?,
-        title: page.title,
-        source,
-        template: page.template,
-        script: page.script,
-        assets: page.assets,
-        pack: page.pack.unwrap_or(pack::Method::Deflate),
-        effort: Effort::Full,
-        wasm_opt: page.wasm_opt,
-        offline: page.game.offline,
-        allowed,
-        budget,
-        gates: cli.gates,
-        out: out(cli.out),
-        port,
-    };
-    plan.check_paths()?;
-    Ok(plan)
+impl Order {
+    pub fn read(arguments: &[OsString]) -> Result<Self> {
+        let project = Project::find(&page_args(&Cli::parse_from(arguments)).game)?;
+        Ok(Self { cli: settings::merge(arguments, project.as_ref())?, project })
+    }
+
+    pub fn plan(self) -> Result<Plan> {
+        let Self { cli, project } = self;
+        let (page, out) = (page_args(&cli).clone(), out(&cli));
+        let (budget, allowed, port) = match cli.command {
+            Some(Command::Serve { gates, port, .. }) => (gates.budget, gates.allow_host, port),
+            _ => (cli.gates.budget, cli.gates.allow_host.clone(), None),
+        };
+
+        let folders = project.as_ref().map_or_else(Vec::new, Project::folders);
+        let plan = Plan {
+            source: source(&page.game, project)?,
+            palette: page.palette.map(|name| palette::load(&name, &folders)).transpose()?,
+            title: page.title,
+            template: page.template,
+            script: page.script,
+            assets: page.assets,
+            pack: page.pack.unwrap_or(pack::Method::Deflate),
+            effort: Effort::Full,
+            wasm_opt: page.wasm_opt,
+            offline: page.game.offline,
+            allowed,
+            budget,
+            gates: cli.gates,
+            out,
+            port,
+        };
+        plan.check_paths()?;
+        Ok(plan)
+    }
 }
 
 /// Where the page goes.
-pub fn out(flag: Option<PathBuf>) -> PathBuf {
-    flag.unwrap_or_else(|| Path::new("dist").join("index.html"))
+pub fn out(cli: &Cli) -> PathBuf {
+    cli.out.clone().unwrap_or_else(|| Path::new("dist").join("index.html"))
+}
+
+/// The files that a command line names as inputs, each with its flag.
+pub fn named_inputs(cli: &Cli) -> Vec<Named<'_>> {
+    let page = page_args(cli);
+    let named = [
+        ("--template", &page.template),
+        ("--script", &page.script),
+        ("--palette", &page.palette),
+        ("--wasm", &page.game.wasm),
+    ];
+    named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
 }
 
 fn page_args(cli: &Cli) -> &PageArgs {
@@ -91,40 +118,36 @@ fn source(game: &GameArgs, project: Option<Project>) -> Result<Source> {
 }
 
 impl Plan {
-    /// The files that the user named as inputs, each with its flag.
-    pub fn input_files(&self) -> Vec<(&'static str, &Path)> {
-        let named = [
-            ("--template", self.template.as_deref()),
-            ("--script", self.script.as_deref()),
-            ("--palette", self.palette.as_ref().and_then(Sheet::path)),
-            match &self.source {
-                Source::Module(path) => ("--wasm", Some(path.as_path())),
-                Source::Crate(game) => ("--manifest-path", Some(game.manifest.as_path())),
-            },
-        ];
-        named.into_iter().filter_map(|(flag, path)| Some((flag, path?))).collect()
+    /// The files that the build is known to read, as they were found.
+    pub fn input_files(&self) -> impl Iterator<Item = &Path> {
+        let game = match &self.source {
+            Source::Module(path) => path,
+            Source::Crate(game) => &game.manifest,
+        };
+        let palette = self.palette.as_ref().and_then(Sheet::path);
+        [Some(game.as_path()), self.template.as_deref(), self.script.as_deref(), palette].into_iter().flatten()
+    }
+
+    /// The page, and the files that the gates write.
+    pub fn output_files(&self) -> Vec<PathBuf> {
+        self.gates.outputs(&self.out).into_iter().map(|(_, path)| path).chain([self.out.clone()]).collect()
     }
 
     /// Finds the mistakes that would otherwise show after a long compile, or cost the user a file.
     fn check_paths(&self) -> Result<()> {
-        let out = dunce::canonicalize(&self.out).ok();
-        for (flag, path) in self.input_files() {
-            if !path.exists() {
-                return Err(Error::input(format!("{flag} names {}, which does not exist", ui::path(path))));
-            }
-            if out.is_some() && dunce::canonicalize(path).ok() == out {
-                let message = format!("the page would overwrite {}, which is given as {flag}", ui::path(path));
-                return Err(Error::input(message).help("send the page elsewhere with --out"));
-            }
+        if let Some(path) = self.input_files().find(|path| !path.exists()) {
+            return Err(Error::input(format!("{} does not exist", ui::path(path))));
         }
         if let Some(folder) = self.assets.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::input(format!("--assets names {}, which is not a folder", ui::path(folder))));
         }
-        if self.out.is_dir() || self.out.to_string_lossy().ends_with(std::path::is_separator) {
-            let message = format!("--out names the folder {}", ui::path(&self.out));
-            return Err(
-                Error::input(message).help(format!("name a file: --out {}", ui::path(&self.out.join("index.html"))))
-            );
+        // The page beside a manifest is a template without being named.
+        if let Source::Crate(game) = &self.source
+            && files::real_path(&game.manifest.with_file_name("index.html")) == files::real_path(&self.out)
+            && std::fs::read(&self.out).is_ok_and(|page| !String::from_utf8_lossy(&page).contains(pack::PAYLOAD_ID))
+        {
+            let message = format!("the page would overwrite {}, the crate's own page", ui::path(&self.out));
+            return Err(Error::input(message).help("send the page elsewhere with --out"));
         }
         Ok(())
     }

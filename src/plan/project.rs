@@ -32,7 +32,9 @@ impl Project {
         let built_in = manifest.is_none();
         let manifest = manifest.map_or_else(built_in::games, Ok)?;
         let metadata = read_metadata(&manifest)?;
+        refuse_misnamed_table("workspace", &metadata.workspace_metadata)?;
         let package = choose_package(&metadata, &manifest, game)?.clone();
+        refuse_misnamed_table("package", &package.metadata)?;
         Ok(Some(Self { metadata, package, built_in }))
     }
 
@@ -73,6 +75,19 @@ impl Project {
             offline: game.offline,
             built_in: self.built_in,
         })
+    }
+}
+
+/// Cargo lets any table stand under `metadata`, so a budget under a name such as the tool's own would do nothing.
+fn refuse_misnamed_table(section: &str, metadata: &serde_json::Value) -> Result<()> {
+    let is_slip = |key: &&String| {
+        let letters = key.to_lowercase().replace(['-', '_'], "");
+        *key != TABLE && strsim::damerau_levenshtein(letters.trim_end_matches("build"), TABLE) <= 2
+    };
+    match metadata.as_object().and_then(|tables| tables.keys().find(is_slip)) {
+        Some(key) => Err(Error::input(format!("nothing reads [{section}.metadata.{key}] in Cargo.toml"))
+            .help(format!("name the table [{section}.metadata.{TABLE}]"))),
+        None => Ok(()),
     }
 }
 

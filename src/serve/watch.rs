@@ -48,8 +48,7 @@ impl Watch {
         if let Source::Crate(game) = &plan.source {
             self.trees.extend([&game.root].into_iter().chain(&game.outside_folders).filter_map(|folder| real(folder)));
         }
-        let named = plan.input_files().into_iter().map(|(_, path)| path);
-        self.inputs = named.chain(plan.assets.iter().map(PathBuf::as_path)).filter_map(real).collect();
+        self.inputs = plan.input_files().chain(plan.assets.iter().map(PathBuf::as_path)).filter_map(real).collect();
         self.source = Some(plan.source.clone());
 
         let walks = self.trees.iter().chain(&self.inputs).flat_map(|root| {

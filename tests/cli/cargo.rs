@@ -131,7 +131,7 @@ fn a_file_that_is_no_whole_module_is_a_bad_input() {
     sandbox.run(&["--wasm", "cut.wasm"]).exits(2).says("cut.wasm is damaged or cut short");
     sandbox.run(&["--wasm", "text.wasm"]).exits(2).says("text.wasm is not a WebAssembly module");
     sandbox.run(&["--wasm", "empty.wasm"]).exits(2).says("empty.wasm is not a WebAssembly module");
-    sandbox.run(&["--wasm", "gone.wasm"]).exits(2).says("gone.wasm, which does not exist");
+    sandbox.run(&["--wasm", "gone.wasm"]).exits(2).says("gone.wasm does not exist");
 }
 
 #[test]

@@ -90,3 +90,54 @@ fn the_page_gets_an_ordinary_mode_and_is_written_through_a_link() {
     sandbox.run(&["--wasm", "game.wasm", "--out", "link.html", "--title", "Linked"]).exits(0);
     assert!(sandbox.path("link.html").is_symlink() && sandbox.read("dist/index.html").contains("Linked"));
 }
+
+#[test]
+fn a_report_that_cannot_be_written_leaves_the_page() {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write("dist/index.html", "old").write("file", "");
+    sandbox.run(&["--wasm", "game.wasm", "--report", "file/report.json"]).exits(1);
+    assert_eq!(sandbox.read("dist/index.html"), "old");
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_users() {
+    let sandbox = Sandbox::new();
+    sandbox.game_crate(".", "game", "").write("index.html", "mine").write("page", "mine").write("look", "# mine");
+    let files = ["Cargo.toml", "src/lib.rs", "index.html", "page", "look"];
+    let before = files.map(|file| sandbox.read(file));
+    let slips: [&[&str]; 9] = [
+        &["--out", "index.html"],
+        &["--out", "src/lib.rs"],
+        &["--summary", "Cargo.toml"],
+        &["--summary", "index.html"],
+        &["--template", "page", "--out", "./page"],
+        &["--template", "page", "--summary", "page", "--palette", "none-such"],
+        &["--palette", "look", "--report", "src/../look"],
+        &["--out", "new/../both", "--report", "both"],
+        &["--out", "dist/"],
+    ];
+    for flags in slips {
+        sandbox.run(flags).exits(2);
+        assert_eq!(files.map(|file| sandbox.read(file)), before, "{flags:?}");
+    }
+}
+
+#[test]
+fn a_built_page_beside_the_manifest_can_be_built_again() {
+    let sandbox = Sandbox::new();
+    sandbox.game_crate(".", "game", "").run(&["--out", "index.html"]).exits(0);
+    sandbox.run(&["--out", "index.html", "--title", "Again"]).exits(0);
+    assert!(sandbox.read("index.html").contains("Again"));
+}
+
+#[test]
+fn outputs_among_the_assets_are_not_embedded_by_the_next_build() {
+    let sandbox = Sandbox::new();
+    sandbox.write("assets/a.txt", "a").write("empty.wasm", b"\0asm\x01\0\0\0");
+    sandbox.write("host.js", "WebAssembly.instantiateStreaming(fetch('empty.wasm')); fetch('assets/a.txt')");
+    let game = ["--wasm", "empty.wasm", "--script", "host.js", "--assets", "assets"];
+    let flags = [&game[..], &["--out", "assets/page.html", "--zip", "--report", "assets/report.json"]].concat();
+    for _ in 0..2 {
+        sandbox.run(&flags).exits(0).says("Embedding 1 file,");
+    }
+}

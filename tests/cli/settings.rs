@@ -57,12 +57,17 @@ fn a_bad_flag_exits_2() {
 }
 
 #[test]
-fn the_page_never_replaces_one_of_its_inputs() {
-    let sandbox = Sandbox::new();
-    sandbox.tiny_game().write("index.html", "mine");
-    sandbox
-        .run(&["--wasm", "game.wasm", "--template", "index.html", "--out", "./index.html"])
-        .exits(2)
-        .says("overwrite");
-    assert_eq!(sandbox.read("index.html"), "mine");
+fn settings_under_a_name_that_nothing_reads_are_refused() {
+    for table in ["stickfight-build", "stickfight_build", "StickFight", "stikfight"] {
+        let sandbox = Sandbox::new();
+        sandbox.game_crate(".", "game", &format!("[package.metadata.{table}]\nbudget = 1"));
+        sandbox.run(&[]).exits(2).says(table).says("name the table [package.metadata.stickfight]");
+    }
+}
+
+#[test]
+fn a_report_named_in_the_settings_is_rewritten_when_planning_fails() {
+    let sandbox = game_with("report = \"report.json\"");
+    sandbox.write("report.json", "an earlier pass").run(&["--palette", "none-such"]).exits(2);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&sandbox.read("report.json")).unwrap()["passed"], false);
 }
