@@ -60,7 +60,7 @@ fn a_picture_larger_than_the_buffer_arrives_whole() {
     let mut play = drawing(Material::Felt, |kit| {
         (0..2000).for_each(|seed| kit.blob(vec2(99.0, 99.0), vec2(30.0, 30.0), MOSS, seed))
     });
-    assert_eq!(play.frame(0.0).all(Op::Fill).len(), 2000);
+    assert_eq!(play.frame(0.0).all(Op::Stroke).len(), 2000);
 }
 
 #[test]

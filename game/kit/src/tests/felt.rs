@@ -10,7 +10,7 @@ fn blob(seed: u32) -> Harness<Probe> {
 
 #[test]
 fn a_blob_follows_its_formula_in_32_steps() {
-    let outline = blob(4).frame(0.0).paths(Op::Fill).remove(0);
+    let outline = blob(4).frame(0.0).paths(Op::Fill).pop().unwrap();
     assert_eq!(outline.len(), 33);
     for (step, radius) in [(0, 98.93), (5, 103.34), (16, 101.07), (27, 104.49), (32, 98.93)] {
         let angle = step as f32 * std::f32::consts::PI / 16.0;
@@ -51,7 +51,7 @@ fn light_comes_from_above_however_a_limb_is_turned_or_mirrored() {
             kit.limb(Vec2::ZERO, Vec2::from_angle(angle) * 80.0, 12.0, MOSS, 1);
         })
         .frame(0.0);
-        let heights = || picture.paths(Op::Fill).remove(0).into_iter().map(|point| point.y);
+        let heights = || picture.paths(Op::Fill).pop().unwrap().into_iter().map(|point| point.y);
         let (top, base) = (heights().fold(f32::MAX, f32::min), heights().fold(0.0, f32::max));
         let thickness = picture.0.windows(2).find(|pair| pair[1].op == Op::Shade && pair[1].operands[0] == 0).unwrap();
         let [_, sideways_y, downwards_x, downwards_y] = thickness[0].operands;
