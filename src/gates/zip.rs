@@ -12,6 +12,7 @@ const DATE: u16 = 0x21;
 const ZOPFLI_LIMIT: usize = 2_000_000;
 /// A shorter run of base64 does not repay a Huffman table of its own.
 const LONG_RUN: usize = 1_000;
+const PAYLOAD_ROUNDS: NonZeroU64 = NonZeroU64::new(5).unwrap();
 
 /// `page` must be under 4 GB.
 pub fn archive(page: &[u8]) -> io::Result<Vec<u8>> {
@@ -43,21 +44,20 @@ fn deflate(page: &[u8]) -> io::Result<Vec<u8>> {
     if page.is_empty() || page.len() > ZOPFLI_LIMIT {
         return Ok(best);
     }
-    let mut cuts = vec![vec![page], around_base64(page)];
-    cuts.dedup();
-    for parts in cuts {
-        let candidate = zopfli(&parts, (4_000_000 / page.len()).clamp(5, 100))?;
-        if candidate.len() < best.len() {
-            best = candidate;
-        }
-    }
-    Ok(best)
+    let parts = around_base64(page);
+    let text: usize = parts.iter().filter(|part| !part.iter().all(is_base64)).map(|part| part.len()).sum();
+    let rounds = NonZeroU64::new((4_000_000 / page.len() as u64).clamp(5, 100)).unwrap_or(NonZeroU64::MIN);
+    let options = match text < page.len() / 4 {
+        // A packed payload is the same noise throughout, so the search for matches and for blocks finds nothing.
+        true => zopfli::Options { iteration_count: PAYLOAD_ROUNDS, maximum_block_splits: 1, ..Default::default() },
+        false => zopfli::Options { iteration_count: rounds, ..Default::default() },
+    };
+    let candidate = zopfli(&parts, options)?;
+    Ok(if candidate.len() < best.len() { candidate } else { best })
 }
 
 /// Each part begins a new block, and can still refer back to the parts before it.
-fn zopfli(parts: &[&[u8]], iterations: usize) -> io::Result<Vec<u8>> {
-    let iteration_count = NonZeroU64::new(iterations as u64).unwrap_or(NonZeroU64::MIN);
-    let options = zopfli::Options { iteration_count, ..Default::default() };
+fn zopfli(parts: &[&[u8]], options: zopfli::Options) -> io::Result<Vec<u8>> {
     let mut encoder = zopfli::DeflateEncoder::new(options, zopfli::BlockType::Dynamic, Vec::new());
     parts.iter().try_for_each(|part| encoder.write_all(part))?;
     encoder.finish()
@@ -65,7 +65,6 @@ fn zopfli(parts: &[&[u8]], iterations: usize) -> io::Result<Vec<u8>> {
 
 /// Cuts a page where long runs of base64 begin and end. Alone in a block, such a run costs six bits a character.
 fn around_base64(page: &[u8]) -> Vec<&[u8]> {
-    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
     let (mut parts, mut cut, mut at) = (Vec::new(), 0, 0);
     for run in page.chunk_by(|a, b| is_base64(a) == is_base64(b)) {
         if run.len() >= LONG_RUN && is_base64(&run[0]) {
@@ -77,4 +76,8 @@ fn around_base64(page: &[u8]) -> Vec<&[u8]> {
     parts.push(&page[cut..]);
     parts.retain(|part| !part.is_empty());
     parts
+}
+
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
 }
