@@ -2,7 +2,7 @@
 //!
 //! Every operand is an integer, because JS boxes each float that it hands to the canvas, and that is garbage.
 
-use crate::math::{Rng, TAU, Vec2, floor, max, vec2};
+use crate::math::{Rng, TAU, Vec2, floor, max, min, vec2};
 use crate::{Color, Kit};
 
 /// Coordinates count sixteenths of a device pixel.
@@ -245,9 +245,11 @@ impl Kit {
     /// Adds a short curly fibre to the path.
     pub(crate) fn fibre(&mut self, mut at: Vec2, length: f32, rng: &mut Rng) {
         let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.875, 0.875));
-        for piece in 0..4 {
+        // Most fibres are too short to show a bend, and there are tens of thousands before the first frame.
+        let pieces = min(length * 0.25, 3.0) as u32 + 1;
+        for piece in 0..pieces + 1 {
             self.point(at, piece > 0);
-            at += Vec2::from_angle(heading) * (length / 3.0);
+            at += Vec2::from_angle(heading) * (length / pieces as f32);
             heading += curl;
         }
     }

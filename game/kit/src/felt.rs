@@ -138,9 +138,7 @@ impl Kit {
     /// The stray fibres that stand out from an edge.
     fn draw_fuzz(&mut self) {
         self.begin_texture();
-        for _ in 0..3 {
-            self.scatter(9.0 / self.hair(), 4.0, self.hair(), const { Color::WHITE.alpha(0.45) });
-        }
+        self.scatter(16.0 / self.hair(), 3.5, self.hair(), const { Color::WHITE.alpha(0.7) });
     }
 
     fn draw_fibre(&mut self) {
@@ -165,10 +163,10 @@ impl Kit {
         self.target(Layer::SHEET, view);
         self.repeat_tile(FIBRE_TILE);
         // Wool is never carded evenly, and the patches hide the tile's repeat.
-        for patch in 0..(view.x * view.y / 1536.0) as u32 {
+        for patch in 0..(view.x * view.y / 3072.0) as u32 {
             let color = if patch % 2 == 0 { Color::BLACK } else { Color::WHITE };
             let radii = vec2(rng.range(6.0, 32.0), rng.range(6.0, 24.0));
-            self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.0625));
+            self.glow(vec2(rng.unit() * view.x, rng.unit() * view.y), radii, color.alpha(0.08));
         }
         self.everywhere();
         self.shade_path(VIGNETTE, view * 0.5, vec2(view.x * 0.75, 0.0), vec2(0.0, view.y * 0.75));
