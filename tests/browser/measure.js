@@ -46,5 +46,6 @@ export const renderSound = (game) =>
     const audible = samples.subarray(samples.findIndex(isAudible), samples.findLastIndex(isAudible));
     const rises = audible.filter((sample, index) => sample >= 0 && audible[index - 1] < 0).length;
     const seconds = audible.length / buffer.sampleRate;
-    return { peak: samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0), hz: rises / seconds, seconds };
+    const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
+    return { peak, hz: rises / seconds, seconds };
   });

@@ -129,7 +129,8 @@ export function controls(page, frame = page) {
       const send = (type, touchPoints) => cdp.send("Input.dispatchTouchEvent", { type, touchPoints });
       const lifted = down.filter(({ id }) => !fingers.some((finger) => finger.id === id));
       if (lifted.length) await send("touchEnd", lifted);
-      if (fingers.length) await send(fingers.length > down.length - lifted.length ? "touchStart" : "touchMove", fingers);
+      const landed = fingers.length > down.length - lifted.length;
+      if (fingers.length) await send(landed ? "touchStart" : "touchMove", fingers);
       touchSession.down = fingers;
     },
     /** What a screen reader was last told. */

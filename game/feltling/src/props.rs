@@ -74,7 +74,7 @@ const STONES: Kind = Kind {
 };
 
 const SNAIL: Kind = Kind {
-    sound: &[Tone::new(Wave::Square, 300, 150, 320).attack(60).lowpass(700)],
+    sound: &[Tone::new(Wave::Square, 300, 150, 640).attack(60).lowpass(700)],
     pattern: &[
         (Line, Sand, [-21, -22, -23, -30, -27, -33]),
         (Line, Sand, [-17, -22, -16, -30, -13, -34]),

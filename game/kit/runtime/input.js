@@ -42,7 +42,9 @@ const duringGesture = (action) => {
 
 const takeFlags = () => {
   const flags =
-    (touchDevice ? FLAG_TOUCH : 0) | (reducedMotion.matches ? FLAG_REDUCED_MOTION : 0) | (away || wasAway ? FLAG_AWAY : 0);
+    (touchDevice ? FLAG_TOUCH : 0) |
+    (reducedMotion.matches ? FLAG_REDUCED_MOTION : 0) |
+    (away || wasAway ? FLAG_AWAY : 0);
   wasAway = false;
   return flags;
 };

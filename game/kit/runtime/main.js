@@ -76,7 +76,9 @@ const hostFunctions = {
   },
   kit_tone(pointer, pitch) {
     // A pitch that is no number would throw, and stop the game.
-    if (audio && pitch > 0 && pitch < 1000) playTone(audio, new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch);
+    if (audio && pitch > 0 && pitch < 1000) {
+      playTone(audio, new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch);
+    }
   },
   kit_seed() {
     return Math.random() * 2 ** 32;

@@ -76,7 +76,8 @@ fn no_two_keys_of_a_full_keyboard_share_a_slot() {
 fn the_manifest_declares_every_role_that_is_read() {
     let roles = crate::color::BASE_ROLES.split_whitespace().map(|role| format!("{role} = \"\"\n")).collect::<String>();
     let expected = format!(
-        "version = 1\nname = \"probe\"\nmaterials = [\"pen\", \"felt\", ]\n[roles]\n{roles}moss = \"#00ff00\"\nrust = \"#aa3300\"\n"
+        "version = 1\nname = \"probe\"\nmaterials = [\"pen\", \"felt\", ]\n[roles]\n\
+         {roles}moss = \"#00ff00\"\nrust = \"#aa3300\"\n"
     );
     assert_eq!(Probe::MANIFEST, expected);
 }
