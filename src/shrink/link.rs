@@ -42,6 +42,8 @@ struct Supply {
 pub struct Link<'a> {
     script: &'a str,
     glue: Glue,
+    /// The module's, before it is shrunk.
+    imports: BTreeSet<&'a str>,
     mentions: Vec<Mention>,
     supplies: Vec<Supply>,
     /// A name that is also a string may be looked up by it, so it must stay as it is.
@@ -49,8 +51,9 @@ pub struct Link<'a> {
 }
 
 impl<'a> Link<'a> {
-    pub fn read(script: &'a str, glue: Glue) -> Result<Self> {
-        let mut link = Self { script, glue, mentions: Vec::new(), supplies: Vec::new(), strings: BTreeSet::new() };
+    pub fn read(script: &'a str, glue: Glue, imports: BTreeSet<&'a str>) -> Result<Self> {
+        let mut link =
+            Self { script, glue, imports, mentions: Vec::new(), supplies: Vec::new(), strings: BTreeSet::new() };
         link.visit_program(&minify::parse(&Allocator::default(), script)?);
         Ok(link)
     }
@@ -158,7 +161,8 @@ impl<'a> Visit<'a> for Link<'_> {
             && property.key.is_specific_static_name(MINIQUAD_IMPORTS)
             && let Expression::ObjectExpression(imports) = &property.value
         {
-            self.note_supplies(imports, |_, _| true);
+            // The user's scripts may have an `env` of their own, so only what is known to be an import may go.
+            self.note_supplies(imports, |link, name| link.imports.contains(name));
         }
         self.note_key(&property.key, property.shorthand);
         self.visit_expression(&property.value);

@@ -11,7 +11,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Once;
 
@@ -53,14 +52,15 @@ pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
     let announce = Once::new();
     let announce = || announce.call_once(|| ui::step("Optimising", format_args!("with {binaryen}")));
     let value = cache::remember("shrink", &[&bundle.module, bundle.script.as_bytes(), settings.as_bytes()], || {
-        let link = Link::read(&bundle.script, options.glue)?;
+        let imports = sections::import_names(&bundle.module).map_err(unreadable)?;
+        let link = Link::read(&bundle.script, options.glue, imports)?;
         let stripped = strip::strip(&bundle.module, &link)?;
         announce();
         let optimised = optimise::optimise(&stripped.module, &binaryen, options)?;
         let symbols = stripped.symbols_of(&optimised).map_err(unreadable)?;
         let module = sections::without_custom(&optimised).map_err(unreadable)?;
 
-        let imports: BTreeSet<_> = sections::import_names(&module).map_err(unreadable)?;
+        let imports = sections::import_names(&module).map_err(unreadable)?;
         let names = if options.glue == Glue::Script { Names::KeepVisible } else { Names::Shorten };
         let script = minify(&link.rewrite(&stripped.renamed, &imports), names)?;
         let stripped_bytes = sections::without_custom(&stripped.module).map_err(unreadable)?.len();

@@ -83,12 +83,12 @@ impl Visitor<'_> for Reach<'_> {
     fn visit_instr(&mut self, instruction: &Instr, _: &InstrLocId) {
         match instruction {
             Instr::CallIndirect(ir::CallIndirect { ty, .. })
-            | Instr::ReturnCallIndirect(ir::ReturnCallIndirect { ty, .. }) => {
-                if self.called.insert(*ty) {
-                    let signature = |ty| self.module.types.params_results(ty);
-                    let fits = |entry: &&FunctionId| signature(self.module.funcs.get(**entry).ty()) == signature(*ty);
-                    self.pending.extend(self.entries.iter().filter(fits));
-                }
+            | Instr::ReturnCallIndirect(ir::ReturnCallIndirect { ty, .. })
+                if self.called.insert(*ty) =>
+            {
+                let signature = |ty| self.module.types.params_results(ty);
+                let fits = |entry: &&FunctionId| signature(self.module.funcs.get(**entry).ty()) == signature(*ty);
+                self.pending.extend(self.entries.iter().filter(fits));
             }
             Instr::TableGet(ir::TableGet { table }) | Instr::TableCopy(ir::TableCopy { src: table, .. }) => {
                 self.touches_table |= !self.module.tables.get(*table).elem_segments.is_empty();

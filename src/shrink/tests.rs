@@ -260,13 +260,14 @@ fn wasm_bindgens_generated_names_are_shortened_and_the_games_own_are_not() {
 }
 
 #[test]
-fn miniquad_keeps_its_names_and_what_a_plugin_calls() {
+fn miniquad_keeps_its_names_and_what_other_scripts_use() {
     let text = r#"(module (import "env" "glClear" (func $clear (param i32)))
+        (import "env" "glGone" (func)) (import "env" "glWrapped" (func))
         (func (export "frame") (call $clear (i32.const 1))))"#;
-    let script =
-        "var importObject = { env: { glClear() {}, glGone() {}, glWrapped() {} } }; wrap(importObject.env.glWrapped);";
+    let script = "var all = { env: { glClear() {}, glGone() {}, glWrapped() {} } };
+        wrap(all.env.glWrapped, { env: { mine() {} } });";
     let Bundle { script, module, .. } = shrunk(text, script, Glue::Miniquad).bundle;
-    assert_eq!(script, "var importObject={env:{glClear(){},glWrapped(){}}};wrap(importObject.env.glWrapped);");
+    assert_eq!(script, "var all={env:{glClear(){},glWrapped(){}}};wrap(all.env.glWrapped,{env:{mine(){}}});");
     assert_eq!(exports(&module), ["frame"]);
 }
 
