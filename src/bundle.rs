@@ -12,6 +12,9 @@ pub struct Bundle {
     pub files: Vec<File>,
 }
 
+/// The first line of a script that may read the `name` of its functions and classes, which the minifier must then keep.
+pub const KEEP_NAMES: &str = "// @keep-names\n";
+
 /// An embedded file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {

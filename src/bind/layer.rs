@@ -6,12 +6,15 @@ use std::path::Path;
 use super::resolve::Resolver;
 use crate::bundle::File;
 use crate::error::Result;
+use crate::inline::Scripts;
 use crate::inline::site::{self, Site};
 use crate::js::{self, Kind, Source, Survey};
 use crate::ui;
 
-/// What runs before the page's script, and after it. `all` surveys that script, and `own` the user's part of it.
-pub fn around(all: &Survey, own: &Survey, module: &str, files: &[File], site: &Site) -> Result<(String, String)> {
+const PAGE_EVENTS: [&str; 4] = ["readystatechange", "DOMContentLoaded", "load", "pageshow"];
+
+/// What runs before the page's script. `all` surveys that script, and `own` the user's part of it.
+pub fn files(all: &Survey, own: &Survey, module: &str, files: &[File], site: &Site) -> Result<String> {
     let sets_sources = all.defined.contains("src") || all.reaches("Audio");
     let (has_xhr, has_media) = (all.reaches("XMLHttpRequest"), sets_sources && !files.is_empty());
     let parts = [
@@ -29,22 +32,28 @@ pub fn around(all: &Survey, own: &Survey, module: &str, files: &[File], site: &S
         ui::warn(format_args!("the game can load files, and none is embedded: you may want `--assets {folder}`"));
     }
 
-    let mut before = String::new();
-    if !parts.is_empty() {
-        let names = serde_json::json!(module_names(module, own, files));
-        let (list, types) = (parts.join(", "), serde_json::json!(media_types(files)));
-        let calls: String = parts.iter().map(|part| format!("{part}(site);")).collect();
-        let imports = format!("import {{ embeddedSite, {list} }} from 'stickfight:files.js';");
-        before = script(format!("{imports} const site = embeddedSite({names}, {types}); {calls}"), site)?;
+    if parts.is_empty() {
+        return Ok(String::new());
     }
-    let mut after = String::new();
-    if ["DOMContentLoaded", "load"].iter().any(|event| own.strings.contains(*event))
-        || own.defined.contains("onload")
-        || own.free.contains("onload")
-    {
-        after = script("import { repeatLoadEvents } from 'stickfight:late.js'; repeatLoadEvents();".to_owned(), site)?;
-    }
-    Ok((before, after))
+    let names = serde_json::json!(module_names(module, own, files));
+    let (list, types) = (parts.join(", "), serde_json::json!(media_types(files)));
+    let calls: String = parts.iter().map(|part| format!("{part}(site);")).collect();
+    let imports = format!("import {{ embeddedSite, {list} }} from 'stickfight:files.js';");
+    script(format!("{imports} const site = embeddedSite({names}, {types}); {calls}"), site)
+}
+
+/// What runs before the page's script, so that it hears the events that it came too late for.
+pub fn late_events(own: &Survey, page: &Scripts, site: &Site) -> Result<String> {
+    let is_heard = |event: &&str| {
+        let handler = format!("on{event}");
+        own.strings.contains(*event) || own.defined.contains(&handler) || own.free.contains(&handler)
+    };
+    let parts =
+        [("repeatHeldEvents", !page.early_events().is_empty()), ("repeatLoadEvents", PAGE_EVENTS.iter().any(is_heard))];
+    let used = parts.iter().filter(|(_, is_used)| *is_used);
+    let calls = used.map(|(part, _)| format!("import {{ {part} }} from 'stickfight:late.js'; {part}();"));
+    let entry: String = calls.collect();
+    if entry.is_empty() { Ok(entry) } else { script(entry, site) }
 }
 
 fn script(entry: String, site: &Site) -> Result<String> {

@@ -12,7 +12,7 @@ mod wasm_bindgen;
 
 use std::path::PathBuf;
 
-use crate::bundle::{Bundle, Glue};
+use crate::bundle::{Bundle, Glue, KEEP_NAMES};
 use crate::compile::Compiled;
 use crate::error::Result;
 use crate::inline::site::Site;
@@ -103,11 +103,13 @@ pub fn link(chosen: Chosen, page: &Inlined, site: &Site, plan: &Plan) -> Result<
 
     let mut survey = Survey::of(&Source::glue(JOINED, Kind::Classic, script.as_str()))?;
     survey.add(own.handlers.clone());
-    let (before, after) = layer::around(&survey, &own.survey, &chosen.compiled.file_name, &files, site)?;
+    let before = layer::files(&survey, &own.survey, &chosen.compiled.file_name, &files, site)?
+        + &layer::late_events(&own.survey, &page.scripts, site)?;
     let evaluates = survey.free.contains("eval")
         || own.survey.free.contains("Function")
         || chosen.generated.as_ref().is_some_and(Generated::makes_functions);
-    let bundle = Bundle { script: before + &script + &after, module: chosen.compiled.module, files };
+    let note = if own.survey.members.contains("name") { KEEP_NAMES } else { "" };
+    let bundle = Bundle { script: format!("{note}{before}{script}"), module: chosen.compiled.module, files };
     Ok(Bound { glue: chosen.glue, bundle, sources: own.files, evaluates })
 }
 

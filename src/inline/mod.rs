@@ -67,20 +67,30 @@ struct Inliner<'a> {
 impl Inliner<'_> {
     fn element(&mut self, original: &Tag) -> Result<()> {
         let mut tag = original.clone();
+        if let Some(name) = tag.attributes.keys().chain([&tag.name]).find(|name| !name.is_ascii()) {
+            let error = Error::input(format!("the name `{name}` is not ASCII, and HTML has no escape for a name"));
+            return Err(self.place(&tag, error).help("rename it"));
+        }
+        // Those who read the built page need not know SVG's rules to find the payload after it.
+        if tag.is_empty_foreign_text() && tag.name != "script" {
+            self.edits.replace(tag.range.clone(), Tag { is_self_closing: false, ..tag }.markup());
+            self.edits.insert(original.end, format!("</{}>", original.name));
+            return Ok(());
+        }
+        self.take_handlers(&mut tag);
         match tag.name.as_str() {
             "script" => return self.script(&tag),
             "link" => return self.link(tag),
-            "style" => {
+            "style" if matches!(tag.media_type().as_str(), "" | "text/css") => {
                 let lines_before = self.lines_before(tag.content.start);
                 let css = self.styles.text(&self.html[tag.content.clone()], self.path, lines_before)?;
-                self.edits.replace(tag.content.clone(), css);
+                self.edits.replace(tag.content.clone(), if tag.is_foreign { css } else { css::compact(&css) });
             }
             "base" if tag.get("href").is_some_and(|address| self.locate(address).is_some()) => {
                 tag.attributes.remove("href");
             }
             _ => {}
         }
-        self.take_handlers(&mut tag);
         for (name, value) in &mut tag.attributes {
             let loads = LOADING_ATTRIBUTES.iter().any(|(own, on)| own == name && on.contains(&original.name.as_str()));
             match name.as_str() {
@@ -113,14 +123,13 @@ impl Inliner<'_> {
                     || for_trunk("css")
                     || (for_trunk("inline") && address.ends_with(".css")) =>
             {
-                let css = self.styles.file(&file).map_err(|error| self.place(&tag, error))?;
-                // No escape would keep `</style` from ending the element: the minifier takes escapes out.
+                let css = css::compact(&self.styles.file(&file).map_err(|error| self.place(&tag, error))?);
                 let ends_early = css.to_lowercase().contains("</style");
                 if ends_early || tag.has_word("rel", "alternate") || tag.get("disabled").is_some() {
                     tag.attributes.insert("href".into(), site::data_url("text/css;charset=utf-8", css.as_bytes()));
                     tag.markup()
                 } else {
-                    tag.attributes.retain(|name, _| ["id", "media", "title"].contains(&name.as_str()));
+                    tag.attributes.retain(|name, _| !["rel", "href", "type"].contains(&name.as_str()));
                     (tag.name, tag.is_self_closing) = ("style".into(), false);
                     format!("{}{css}</style>", tag.markup())
                 }

@@ -1,8 +1,9 @@
 //! Joins ES modules and classic scripts into one classic script.
 //!
-//! All modules share one async closure. Each top-level name gets its module's number, and an import becomes the
-//! exporter's own variable, so bindings stay live and cycles work as they do in a browser. What only one `import()`
-//! reaches waits in a closure of its own. Classic scripts follow, at the top level, where their names are globals.
+//! All modules share one async closure. Each top-level name gets its module's number, unless it is the user's and
+//! clashes with nothing. An import becomes the exporter's own variable, so bindings stay live and cycles work as they
+//! do in a browser. What only one `import()` reaches waits in a closure of its own. Classic scripts follow, at the top
+//! level, where their names are globals.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -14,6 +15,8 @@ use crate::error::{Result, nearest};
 
 /// Carries the loader of an `import()` out of the closure, to classic scripts.
 const GLOBAL_LOADER: &str = "stickfightImport";
+/// The globals that the linker's own code uses.
+const OWN_GLOBALS: [&str; 4] = ["globalThis", "document", "Object", "URL"];
 
 /// Finds what scripts import.
 pub trait Resolve {
@@ -81,7 +84,8 @@ impl Linker {
         while self.sources().any(|source| has_numbered_name(&source.text, &separator)) {
             separator.push('$');
         }
-        let mut writer = Writer { units: &self.units, separator, namespaces: BTreeSet::new() };
+        let mut writer = Writer { units: &self.units, separator, namespaces: BTreeSet::new(), kept: BTreeSet::new() };
+        writer.keep_names();
         let closure = writer.closure(modules, classics)?;
         Ok(closure + &writer.classics(classics)?)
     }
@@ -99,9 +103,42 @@ struct Writer<'a> {
     separator: String,
     /// The modules whose namespace object is used.
     namespaces: BTreeSet<Unit>,
+    /// The numbered names that are written without their number.
+    kept: BTreeSet<String>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn modules(&self) -> impl Iterator<Item = (Unit, &'a Linked)> + use<'a> {
+        self.units.iter().enumerate().filter(|(_, linked)| linked.source.kind == Kind::Module)
+    }
+
+    /// A class or a function takes its `name` from its variable, so the user's variables keep theirs where they can.
+    fn keep_names(&mut self) {
+        let mut taken = BTreeSet::from(OWN_GLOBALS);
+        let mut shadowed = BTreeSet::new();
+        for (unit, Linked { module, .. }) in self.modules() {
+            taken.extend(module.free.iter().map(String::as_str));
+            for (alias, binding) in &module.imports {
+                let Some(variable) = self.variable(unit, binding, &mut Vec::new()) else { continue };
+                let name =
+                    variable.trim_end_matches(char::is_numeric).strip_suffix(&self.separator).unwrap_or_default();
+                if name != alias && module.locals.contains(name) {
+                    shadowed.insert(variable);
+                }
+            }
+        }
+        // Looking at an import is no use of its namespace.
+        self.namespaces.clear();
+        for (unit, Linked { module, .. }) in self.modules().filter(|(_, linked)| linked.source.author != Author::Glue) {
+            for (name, ..) in module.globals.iter().filter(|(name, ..)| !module.imports.contains_key(name)) {
+                let numbered = self.name(name, unit);
+                if !shadowed.contains(&numbered) && taken.insert(name) {
+                    self.kept.insert(numbered);
+                }
+            }
+        }
+    }
+
     fn closure(&mut self, modules: &[Unit], classics: &[Unit]) -> Result<String> {
         let called: BTreeSet<Unit> = (0..self.units.len()).flat_map(|unit| self.targets(unit, true)).collect();
         let (eager, chunks) = self.split(modules, &called);
@@ -119,7 +156,9 @@ impl Writer<'_> {
             objects.chain(units.iter().map(|unit| &bodies[unit])).map(|text| format!("{text}\n;\n")).collect()
         };
 
-        let mut text = "(async () => {\n\"use strict\";\n".to_owned();
+        // An arrow is shorter, but its `this` is the window, and a module's is undefined.
+        let is_all_glue = self.modules().all(|(_, linked)| linked.source.author == Author::Glue);
+        let mut text = format!("(async {} {{\n\"use strict\";\n", if is_all_glue { "() =>" } else { "function ()" });
         for (unit, chunk) in &chunks {
             let (loader, promise) = (self.name("import", *unit), self.name("await", *unit));
             let body = format!("await 0;\n{}return {};", scope(chunk), results[unit]);
@@ -162,9 +201,17 @@ impl Writer<'_> {
     fn classics(&mut self, classics: &[Unit]) -> Result<String> {
         let mut text = String::new();
         let mut globals = BTreeMap::new();
+        let all_globals = classics.iter().flat_map(|&unit| &self.units[unit].module.globals);
+        let lexical: BTreeSet<_> = all_globals.filter(|(.., may_repeat)| !may_repeat).map(|(name, ..)| name).collect();
         for &unit in classics {
             let Linked { source, module, .. } = &self.units[unit];
             let mut edits = self.body(unit)?;
+            // Within one script, even `typeof` throws ahead of a `let`.
+            for (name, range) in &module.probes {
+                if lexical.contains(name) && !globals.contains_key(name) {
+                    edits.replace(range.clone(), format!("(() => {{ try {{ return {name}; }} catch {{}} }})()"));
+                }
+            }
             // A declaration would be hoisted over the earlier script too, which must still see its own.
             for (name, range) in module.global_functions.iter().filter(|(name, _)| globals.contains_key(name)) {
                 let mut alone = edits.clone();
@@ -224,7 +271,8 @@ impl Writer<'_> {
 
     /// The linker's own variables are named after keywords, which no module can declare.
     fn name(&self, name: &str, unit: Unit) -> String {
-        format!("{name}{}{unit}", self.separator)
+        let numbered = format!("{name}{}{unit}", self.separator);
+        if self.kept.contains(&numbered) { name.to_owned() } else { numbered }
     }
 
     /// `trail` holds the exports that led here, and ends a cycle of them.

@@ -1,12 +1,13 @@
 //! What one script imports and exports, and each place in it that linking must change.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use oxc_ast::ast::{
     AssignmentTargetPropertyIdentifier, BindingIdentifier, BindingProperty, Declaration, ExportDefaultDeclaration,
     ExportDefaultDeclarationKind, ExportNamedDeclaration, Expression, IdentifierReference, ImportDeclaration,
     ImportDeclarationSpecifier, ImportExpression, MetaProperty, ObjectProperty, Program, Statement, StringLiteral,
+    UnaryExpression, UnaryOperator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{Scoping, SymbolId};
@@ -62,6 +63,12 @@ pub struct Module {
     pub global_functions: Vec<(String, Range<usize>)>,
     /// The top-level names of a classic script: where each is declared, and whether it may be declared again.
     pub globals: Vec<(String, usize, bool)>,
+    /// The variables that it uses and does not declare.
+    pub free: BTreeSet<String>,
+    /// Each of those that stands after `typeof`, with its place.
+    pub probes: Vec<(String, Range<usize>)>,
+    /// The names that it declares below its top level.
+    pub locals: BTreeSet<String>,
     /// Takes out what only a whole file may hold.
     pub edits: Edits,
 }
@@ -119,6 +126,10 @@ impl Reader<'_> {
             self.module.globals.push((self.scoping.symbol_name(symbol).to_owned(), offset, may_repeat));
         }
         self.module.globals.sort();
+        let scoping = self.scoping;
+        self.module.free = scoping.root_unresolved_references().keys().map(ToString::to_string).collect();
+        let locals = scoping.symbol_ids().filter(|symbol| scoping.symbol_scope_id(*symbol) != scoping.root_scope_id());
+        self.module.locals = locals.map(|symbol| scoping.symbol_name(symbol).to_owned()).collect();
         self.visit_program(program);
     }
 
@@ -223,6 +234,16 @@ impl<'a> Visit<'a> for Reader<'_> {
     fn visit_assignment_target_property_identifier(&mut self, property: &AssignmentTargetPropertyIdentifier<'a>) {
         self.shorthands.insert(property.span.start);
         walk::walk_assignment_target_property_identifier(self, property);
+    }
+
+    fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
+        if unary.operator == UnaryOperator::Typeof
+            && let Expression::Identifier(name) = unary.argument.without_parentheses()
+            && self.scoping.get_reference(name.reference_id()).symbol_id().is_none()
+        {
+            self.module.probes.push((name.name.into(), range(name.span)));
+        }
+        walk::walk_unary_expression(self, unary);
     }
 
     fn visit_meta_property(&mut self, meta: &MetaProperty<'a>) {

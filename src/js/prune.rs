@@ -14,7 +14,8 @@ use crate::error::Result;
 /// Drops each function declaration that no live code names. `is_wanted` saves globals that are reached from elsewhere.
 pub fn prune(source: &Source, is_wanted: impl Fn(&str) -> bool) -> Result<String> {
     source.inspect(|program, scoping| {
-        let mut calls = Calls { scoping, inside: None, functions: Vec::new(), named_by: HashMap::new() };
+        let mut calls =
+            Calls { scoping, inside: None, in_scope: Vec::new(), functions: Vec::new(), named_by: HashMap::new() };
         calls.visit_program(program);
 
         let globals = scoping.iter_bindings_in(scoping.root_scope_id());
@@ -53,6 +54,8 @@ struct Calls<'s> {
     scoping: &'s Scoping,
     /// The innermost declared function around the place that is being visited.
     inside: Option<SymbolId>,
+    /// The local functions that an `eval` at that place could call.
+    in_scope: Vec<SymbolId>,
     functions: Vec<(SymbolId, Span)>,
     named_by: HashMap<Option<SymbolId>, Vec<SymbolId>>,
 }
@@ -80,12 +83,22 @@ impl<'a> Visit<'a> for Calls<'_> {
     }
 
     fn visit_function_body(&mut self, body: &oxc_ast::ast::FunctionBody<'a>) {
+        let outer = self.in_scope.len();
+        self.in_scope.extend(body.statements.iter().filter_map(|statement| match statement {
+            Statement::FunctionDeclaration(function) => function.id.as_ref().map(|id| id.symbol_id()),
+            _ => None,
+        }));
         self.visit_top_of_scope(&body.statements);
+        self.in_scope.truncate(outer);
     }
 
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
         let symbol = self.scoping.get_reference(name.reference_id()).symbol_id();
-        self.named_by.entry(self.inside).or_default().extend(symbol);
+        let named = self.named_by.entry(self.inside).or_default();
+        named.extend(symbol);
+        if name.name == "eval" {
+            named.extend(&self.in_scope);
+        }
     }
 }
 

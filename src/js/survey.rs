@@ -8,6 +8,8 @@ use oxc_ast_visit::{Visit, walk};
 use super::Source;
 use crate::error::Result;
 
+const WINDOW: [&str; 3] = ["window", "self", "globalThis"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     /// Variables that it uses and does not declare.
@@ -21,6 +23,8 @@ pub struct Survey {
     /// Those of them that it names on the global object, as in `window.name`.
     pub global_members: BTreeSet<String>,
     pub strings: BTreeSet<String>,
+    /// Whether it names `document.write` or `document.writeln`.
+    pub writes_document: bool,
 }
 
 impl Survey {
@@ -43,6 +47,7 @@ impl Survey {
         self.members.extend(other.members);
         self.global_members.extend(other.global_members);
         self.strings.extend(other.strings);
+        self.writes_document |= other.writes_document;
     }
 
     /// Whether it may reach the global `name`: as a variable, or as a property of anything, which may be the window.
@@ -85,7 +90,10 @@ impl<'a> Visit<'a> for Survey {
 
     fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
         self.members.insert(member.property.name.to_string());
-        if ["window", "self", "globalThis"].iter().any(|global| member.object.is_specific_id(global)) {
+        let is_on_document = member.object.is_specific_id("document")
+            || WINDOW.iter().any(|window| member.object.is_specific_member_access(window, "document"));
+        self.writes_document |= is_on_document && matches!(member.property.name.as_str(), "write" | "writeln");
+        if WINDOW.iter().any(|window| member.object.is_specific_id(window)) {
             self.global_members.insert(member.property.name.to_string());
         }
         walk::walk_static_member_expression(self, member);

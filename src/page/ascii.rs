@@ -2,48 +2,84 @@
 
 use std::fmt::Write;
 
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
+
+use crate::inline::tag::{Outline, Tag};
+
+/// Marks the elements that `templates/glue/restore.js` decodes.
+const ENCODED: &str = "data-percent-encoded";
+const PERCENT: &AsciiSet = &AsciiSet::EMPTY.add(b'%');
 
 /// Escapes every other character in the way that its place calls for. This must follow minifying, which decodes entities.
 pub fn escape(html: &str) -> String {
-    let mut emitter = DefaultEmitter::<usize>::new_with_span();
-    emitter.naively_switch_states(true);
-
     let mut escaped = String::with_capacity(html.len());
     let mut done = 0;
-    let mut language = Language::Markup;
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
-        let (end, next) = match token {
-            Token::StartTag(tag) if *tag.name == b"script" => (tag.span.end, Language::Script),
-            Token::StartTag(tag) if *tag.name == b"style" => (tag.span.end, Language::Style),
-            Token::EndTag(tag) => (tag.span.end, Language::Markup),
-            _ => continue,
-        };
-        language.write(&html[done..end], &mut escaped);
-        (done, language) = (end, next);
+    for tag in Outline::read(html).tags {
+        let text = &html[tag.content.clone()];
+        if text.is_ascii() {
+            continue;
+        }
+        let language = Language::of(&tag);
+        if language == Language::Data {
+            let name_end = tag.range.start + "<".len() + tag.name.len();
+            Language::Markup.write(&html[done..name_end], &mut escaped);
+            escaped += &format!(" {ENCODED}");
+            done = name_end;
+        }
+        Language::Markup.write(&html[done..tag.content.start], &mut escaped);
+        language.write(text, &mut escaped);
+        done = tag.content.end;
     }
-    language.write(&html[done..], &mut escaped);
+    Language::Markup.write(&html[done..], &mut escaped);
     escaped
 }
 
-#[derive(Clone, Copy)]
+/// Whether the escaped page must run `restore.js`.
+pub fn needs_restoring(html: &str, outline: &Outline) -> bool {
+    outline.tags.iter().any(|tag| !html[tag.content.clone()].is_ascii() && Language::of(tag) == Language::Data)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Language {
     Markup,
+    /// JS or JSON.
     Script,
     Style,
+    /// Text that has no escapes of its own.
+    Data,
 }
 
 impl Language {
+    fn of(tag: &Tag) -> Self {
+        let media_type = tag.media_type();
+        let is_json = media_type.ends_with("json") || ["importmap", "speculationrules"].contains(&media_type.as_str());
+        match tag.name.as_str() {
+            "script" if is_json || tag.script_kind().is_some() => Self::Script,
+            "style" if ["", "text/css"].contains(&media_type.as_str()) => Self::Style,
+            "script" | "style" | "xmp" => Self::Data,
+            _ => Self::Markup,
+        }
+    }
+
     fn write(self, text: &str, out: &mut String) {
+        if self == Self::Data {
+            return out.extend(utf8_percent_encode(text, PERCENT));
+        }
+        let mut follows_backslash = false;
         for character in text.chars() {
+            // A backslash that escapes the character already begins its escape.
+            let backslash = if follows_backslash { "" } else { "\\" };
             let _ = match self {
                 _ if character.is_ascii() => out.write_char(character),
-                Self::Markup => write!(out, "&#{};", u32::from(character)),
-                Self::Style => write!(out, "\\{:x} ", u32::from(character)),
+                Self::Style => write!(out, "{backslash}{:x} ", u32::from(character)),
                 Self::Script => {
-                    character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))
+                    let units = character.encode_utf16(&mut [0; 2]).to_vec();
+                    let units: Vec<_> = units.iter().map(|unit| format!("u{unit:04x}")).collect();
+                    write!(out, "{backslash}{}", units.join("\\"))
                 }
+                Self::Markup | Self::Data => write!(out, "&#{};", u32::from(character)),
             };
+            follows_backslash = character == '\\' && !follows_backslash;
         }
     }
 }

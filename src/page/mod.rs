@@ -1,5 +1,7 @@
 //! The page around the payload. A draft comes first, since the page's own scripts are packed with the game. Then the
-//! page gets its head and its payload, is minified, and must prove that the payload came through whole.
+//! page gets its head and its payload, and must prove that the payload came through whole.
+//!
+//! Only the tool's own markup is minified. A user's CSS and scripts can give any space or attribute a meaning.
 
 mod ascii;
 mod policy;
@@ -22,6 +24,8 @@ use template::Template;
 
 const PALETTE_SHIM: &str = include_str!("../../templates/palette.js");
 const MINIQUAD_CANVAS: &str = include_str!("../../templates/glue/canvas.html");
+const EARLY_EVENTS: &str = include_str!("../../templates/glue/early.js");
+const RESTORE_DATA: &str = include_str!("../../templates/glue/restore.js");
 const PALETTE_ID: &str = "palette";
 
 /// A page with its files inlined and its scripts taken out.
@@ -77,13 +81,14 @@ impl Draft {
 
         // Only stand-ins go through the minifier: the payload can be megabytes long, and it alters some titles.
         let digest = blake3::hash(html.as_bytes()).to_hex();
-        let (game_stand_in, title_stand_in) =
-            (format!("<script id=game-{digest}></script>"), format!("title-{digest}"));
+        let (game_id, title_stand_in) = (format!("game-{digest}"), format!("title-{digest}"));
+        let game_stand_in = format!("<script id={game_id}></script>");
 
         let mut edits = Edits::default();
         let policy = policy::policy(plan, self.is_stock, evaluates);
-        edits.insert(outline.head_start, self.head(&policy, palette, &outline));
-        let own_title = outline.tags.iter().take_while(|tag| tag.name != "svg").find(|tag| tag.name == "title");
+        edits.insert(outline.head_start, minify(&self.head(&policy, palette)));
+        declare_icon(html, &outline, &mut edits);
+        let own_title = outline.tags.iter().find(|tag| tag.name == "title" && !tag.is_foreign && !tag.is_inert);
         let title = match own_title {
             Some(own) => {
                 edits.replace(own.content.clone(), &title_stand_in);
@@ -101,34 +106,46 @@ impl Draft {
                 edits.remove(tag.whole());
             }
         }
-        edits.insert(outline.body_end, if self.lacks_canvas { MINIQUAD_CANVAS } else { "" });
+        for comment in outline.comments.iter().filter(|comment| is_whole_comment(&html[(*comment).clone()])) {
+            // An empty one still parts the text on either side.
+            edits.replace(comment.clone(), "<!---->");
+        }
+        edits.insert(outline.body_end, if self.lacks_canvas { MINIQUAD_CANVAS.trim_end() } else { "" });
         // Unless something has opened the body, the loader would run in the head.
         let has_body = self.lacks_canvas || outline.tags.iter().any(|tag| tag.name == "body");
-        edits.insert(outline.body_end, format!("{}{game_stand_in}", if has_body { "" } else { "<body>" }));
+        edits.insert(outline.body_end, if has_body { "" } else { "<body>" });
+        if ascii::needs_restoring(html, &outline) {
+            edits.insert(outline.body_end, minify(&format!("<script>{RESTORE_DATA}</script>")));
+        }
+        edits.insert(outline.body_end, &game_stand_in);
 
-        let shell = ascii::escape(&minify(&edits.apply(html)).replacen(&title_stand_in, &title, 1));
+        let shell = if self.template.path.is_some() { edits.apply(html) } else { minify(&edits.apply(html)) };
+        let shell = ascii::escape(&shell.replacen(&title_stand_in, &title, 1));
+        let is_game = |tag: &Tag| tag.get("id") == Some(game_id.as_str()) && !tag.is_inert && !tag.is_foreign;
         let page = shell.replacen(&game_stand_in, &packed.html, 1);
-        match pack::extract(&page)? {
+        match pack::extract(&page)?.filter(|_| Outline::read(&shell).tags.iter().any(is_game)) {
             Some(found) if found == *bundle => Ok(page),
             Some(_) => Err(Error::build("the finished page does not decode to the game that went into it")),
-            None => Err(Error::input(format!("{name} ends inside an element or a comment, which swallows the game"))
-                .help("look for a <script>, <style>, <title>, <textarea> or <!-- that is never closed")),
+            None => Err(Error::input(format!("{name} ends inside an element or a comment, which swallows the game")).help(
+                "look for a <script>, <style>, <title>, <textarea>, <template>, <noscript>, <svg> or <!-- that is never closed",
+            )),
         }
     }
 
     /// What every page declares before anything else.
-    fn head(&self, policy: &str, palette: &Palette, outline: &Outline) -> String {
+    fn head(&self, policy: &str, palette: &Palette) -> String {
         let mut head = format!(
             r#"<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}">
             <script id="{PALETTE_ID}" type="application/json">{}</script>"#,
             palette.json(),
         );
-        if !outline.tags.iter().any(|tag| tag.name == "link" && tag.has_word("rel", "icon")) {
-            head += r#"<link rel="icon" href="data:,">"#;
-        }
         // The kit reads the block for itself.
         if !self.is_stock && palette.has_colors() {
             head += &format!("<script>{PALETTE_SHIM}</script>");
+        }
+        let events = Vec::from_iter(self.inlined.scripts.early_events()).join(" ");
+        if !events.is_empty() {
+            head += &format!(r#"<script data-events="{events}">{EARLY_EVENTS}</script>"#);
         }
         head
     }
@@ -153,6 +170,25 @@ impl Draft {
             tag.name == "meta" && (tag.get("charset").is_some() || tag.has_word("http-equiv", "content-type"));
         Ok(is_policy || is_palette || is_charset)
     }
+}
+
+/// A browser asks the server for an icon, unless one is declared in the head.
+fn declare_icon(html: &str, outline: &Outline, edits: &mut Edits) {
+    let has_address = |tag: &Tag| tag.get("href").is_some_and(|address| !address.trim().is_empty());
+    let mut links = outline.tags.iter().filter(|tag| tag.name == "link" && !tag.is_inert);
+    match links.find(|tag| tag.has_word("rel", "icon") && has_address(tag)) {
+        Some(icon) if icon.is_in_head => {}
+        Some(icon) => {
+            edits.remove(icon.whole());
+            edits.insert(outline.head_start, &html[icon.whole()]);
+        }
+        None => edits.insert(outline.head_start, "<link href=data:, rel=icon>"),
+    }
+}
+
+/// Not one that is never closed, nor SVG's `<![CDATA[`, which the tokenizer takes for a comment.
+fn is_whole_comment(text: &str) -> bool {
+    text.starts_with("<!--") && text.ends_with("-->")
 }
 
 fn minify(html: &str) -> String {

@@ -14,7 +14,7 @@ mod tests;
 use std::path::Path;
 use std::sync::Once;
 
-use crate::bundle::{Bundle, Effort, Glue};
+use crate::bundle::{Bundle, Effort, Glue, KEEP_NAMES};
 use crate::error::{Error, Result};
 use crate::pack::Method;
 use crate::plan::Plan;
@@ -61,7 +61,8 @@ pub fn shrink_with(bundle: Bundle, options: Options) -> Result<Shrunk> {
         let module = sections::without_custom(&optimised).map_err(unreadable)?;
 
         let imports = sections::import_names(&module).map_err(unreadable)?;
-        let names = if options.glue == Glue::Script { Names::KeepVisible } else { Names::Shorten };
+        let reads_names = options.glue == Glue::Script || bundle.script.starts_with(KEEP_NAMES);
+        let names = if reads_names { Names::KeepVisible } else { Names::Shorten };
         let script = minify(&link.rewrite(&stripped.renamed, &imports), names)?;
         let stripped_bytes = sections::without_custom(&stripped.module).map_err(unreadable)?.len();
         let facts = serde_json::json!((stripped_bytes, symbols)).to_string();

@@ -107,6 +107,93 @@ fn modules_are_linked_as_a_browser_would_run_them() {
 }
 
 #[test]
+fn markup_means_what_it_meant() {
+    let sandbox = page(
+        r#"<style>:root { --delay: 500ms } /* private */ [type=text], [type=submit] { order: 7 }</style><!-- private -->
+        <div id=a><b>Score:</b> <span>10</span> <i>pts</i></div><div id=b style="white-space:pre"> a   b	</div>
+        <input id=c type=text><button id=d type=submit></button><input id=e type=checkbox value=""><p id=f class="">
+        <script>const style = (element) => getComputedStyle(element);
+        self.result = [a.innerText, b.innerText, style(c).order, style(d).order, e.value, f.matches("[class]"),
+          style(a).getPropertyValue("--delay")]</script>"#,
+    );
+    gives(&sandbox, &[], json!(["Score: 10 pts", " a   b\t", "7", "7", "", true, "500ms"]));
+    assert!(!sandbox.read("dist/index.html").contains("private"));
+}
+
+#[test]
+fn blocks_of_data_read_back_as_they_were_written() {
+    let text = r"  café ♥ 🎲 100%25 \u00e9 <b>&amp;</b> ";
+    let sandbox = page(format!(
+        r#"<script id=a type=text/plain>{text}</script><script id=b type="x-shader/x-vertex">{text}</script>
+        <template id=c><script type=text/template>{text}</script></template><xmp id=d>{text}</xmp>
+        <script id=e type=application/ld+json>"é🎲"</script><style>#d::after {{ content: "\é\\é" }}</style>
+        <script>self.result = [a.text, b.text, c.content.firstChild.text, d.textContent, JSON.parse(e.text),
+          getComputedStyle(d, "::after").content, a.getAttributeNames()]</script>"#,
+    ));
+    gives(&sandbox, &[], json!([text, text, text, text, "é🎲", r#""é\\é""#, ["id", "type"]]));
+}
+
+#[test]
+fn events_wait_for_the_scripts_that_handle_them() {
+    // The stream is held until the page has loaded, so every event is early. `document.write` keeps that script in place.
+    let sandbox = page(
+        r#"<script>document.write("");
+        const loaded = new Promise((done) => addEventListener("pageshow", () => setTimeout(done), { once: true }));
+        const { arrayBuffer } = Response.prototype;
+        Response.prototype.arrayBuffer = function () { return loaded.then(() => arrayBuffer.call(this)) }</script>
+        <script>var log = []; function note(word) { log.push(word) }
+        document.onreadystatechange = () => note(document.readyState)</script>
+        <body onpageshow="note('shown')"><img src=a.png onload="note('attribute')"><img id=b src=a.png>
+        <img src="data:," onerror="note('error')">
+        <script type=module>b.onload = () => note("property");
+        addEventListener("load", () => note("load"));
+        addEventListener("pageshow", () => (self.result = [log.slice(0, 3).sort(), log.slice(3)]))</script>"#,
+    );
+    sandbox.write("www/a.png", png([255, 0, 0]));
+    let expected = json!([["attribute", "error", "property"], ["interactive", "complete", "load", "shown"]]);
+    gives(&sandbox, &["--pack", "deflate"], expected);
+}
+
+#[test]
+fn linking_keeps_what_a_script_can_see_of_itself() {
+    let sandbox = page(
+        r#"<script>var log = [typeof later, typeof Later]; function probe() { return typeof later }</script>
+        <script>/* document.write */ log.push("document.write".length)</script>
+        <div id=host><script src=a.js data-level=3></script></div>
+        <script>let later = 1; class Later {}
+        (function () { function helper() { return "helped" } log.push(probe(), eval("helper()")) })()</script>
+        <script type=module>import { Player, jump as leap, Map as Level } from "./b.js";
+        const arrow = () => this, shadow = (jump) => leap() + jump, own = "mine";
+        self.result = [log, new Player().constructor.name, arrow.name, typeof arrow(), shadow(1), own, Player.own,
+          new Map().size, new Level().size]</script>"#,
+    );
+    sandbox.write(
+        "www/a.js",
+        "const tag = document.currentScript; log.push(tag.dataset.level, tag.parentNode.id, tag.getAttribute('src'))",
+    );
+    sandbox.write(
+        "www/b.js",
+        "const own = 'theirs'; export class Player { static own = own }
+         export function jump() { return 1 } export class Map { size = 9 }",
+    );
+    let log = json!(["undefined", "undefined", 14, "3", "host", "a.js", "number", "helped"]);
+    gives(&sandbox, &[], json!([log, "Player", "arrow", "undefined", 2, "mine", "theirs", 0, 9]));
+}
+
+#[test]
+fn svg_noscript_and_an_icon_in_the_body_are_accepted() {
+    let sandbox = page(
+        r#"<body><svg><style/><title/><script/><foreignObject><p>a</p></foreignObject></svg><div><svg><g></div>
+        <title>Mine</title><link rel=icon href=a.png><noscript><img src=a.png><script>self.ran = 1</script></noscript>
+        <script>self.result = [document.title, document.querySelector("svg").childElementCount, self.ran,
+          document.head.querySelector("[rel=icon]").href.slice(0, 14),
+          document.querySelector("noscript").textContent.includes("data:image/png")]</script>"#,
+    );
+    sandbox.write("www/a.png", png([255, 0, 0]));
+    gives(&sandbox, &[], json!(["Mine", 3, null, "data:image/png", true]));
+}
+
+#[test]
 fn a_tera_template_gets_the_title_and_the_palette() {
     let sandbox = page(
         "<title>{{ title }}!</title><h1>{{ title | upper }}</h1>{% if material == 'felt' %}<p id=p>{{ colors.paper }}</p>{% endif %}
@@ -137,7 +224,12 @@ fn a_mistake_in_a_page_is_placed() {
         ("<script>let a</script><script>let a</script>", "index.html:1: `a` is declared already"),
         ("<h1>{{ titel }}</h1>", "the variables are title"),
         ("<div id=palette></div>", "another id"),
-        ("<p><!-- never closed", "never closed"),
+        ("<p><!-- never closed", "swallows the game"),
+        ("<body><template id=row><p>x</body>", "swallows the game"),
+        ("<body><div><template></div></body>", "swallows the game"),
+        ("<body><noscript><p>x</body>", "swallows the game"),
+        ("<body><svg><g></body>", "swallows the game"),
+        ("\n<p data-café=1>", "index.html:2: the name `data-café` is not ASCII"),
     ] {
         build(&page(html), &[]).exits(2).says(message);
     }
