@@ -12,7 +12,7 @@ pub struct Bundle {
     pub files: Vec<File>,
 }
 
-/// The first line of a script that may read the `name` of its functions and classes, which the minifier must then keep.
+/// The first line of a script that may see its own names, by `.name` or `eval`, which the minifier must then keep.
 pub const KEEP_NAMES: &str = "// @keep-names\n";
 
 /// An embedded file.

@@ -108,7 +108,8 @@ pub fn link(chosen: Chosen, page: &Inlined, site: &Site, plan: &Plan) -> Result<
     let evaluates = survey.free.contains("eval")
         || own.survey.free.contains("Function")
         || chosen.generated.as_ref().is_some_and(Generated::makes_functions);
-    let note = if own.survey.members.contains("name") { KEEP_NAMES } else { "" };
+    let sees_names = own.survey.members.contains("name") || own.survey.free.contains("eval");
+    let note = if sees_names { KEEP_NAMES } else { "" };
     let bundle = Bundle { script: format!("{note}{before}{script}"), module: chosen.compiled.module, files };
     Ok(Bound { glue: chosen.glue, bundle, sources: own.files, evaluates })
 }

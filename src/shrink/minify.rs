@@ -4,6 +4,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_minifier::{CompressOptions, MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
+use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
 use crate::error::{Error, Result};
@@ -25,7 +26,10 @@ pub fn minify(script: &str, names: Names) -> Result<String> {
         Names::KeepVisible => (CompressOptions::safest(), MangleOptionsKeepNames::all_true()),
     };
     let mangle = MangleOptions { keep_names, ..MangleOptions::default() };
-    let options = MinifierOptions { mangle: Some(mangle), compress: Some(compress) };
+    // The compressor folds away variables that only an `eval` reads or sets.
+    let needs_variables = matches!(names, Names::KeepVisible)
+        && SemanticBuilder::new().build(&program).semantic.scoping().root_scope_flags().contains_direct_eval();
+    let options = MinifierOptions { mangle: Some(mangle), compress: (!needs_variables).then_some(compress) };
     let minified = Minifier::new(options).minify(&allocator, &mut program);
     let printer = Codegen::new()
         .with_options(CodegenOptions::minify())

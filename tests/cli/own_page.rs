@@ -161,7 +161,11 @@ fn linking_keeps_what_a_script_can_see_of_itself() {
         <script>/* document.write */ log.push("document.write".length)</script>
         <div id=host><script src=a.js data-level=3></script></div>
         <script>let later = 1; class Later {}
-        (function () { function helper() { return "helped" } log.push(probe(), eval("helper()")) })()</script>
+        (function () {
+          function helper() { return "helped" }
+          let lives = 1;
+          log.push(probe(), eval("lives++, helper()"), lives);
+        })()</script>
         <script type=module>import { Player, jump as leap, Map as Level } from "./b.js";
         const arrow = () => this, shadow = (jump) => leap() + jump, own = "mine";
         self.result = [log, new Player().constructor.name, arrow.name, typeof arrow(), shadow(1), own, Player.own,
@@ -176,7 +180,7 @@ fn linking_keeps_what_a_script_can_see_of_itself() {
         "const own = 'theirs'; export class Player { static own = own }
          export function jump() { return 1 } export class Map { size = 9 }",
     );
-    let log = json!(["undefined", "undefined", 14, "3", "host", "a.js", "number", "helped"]);
+    let log = json!(["undefined", "undefined", 14, "3", "host", "a.js", "number", "helped", 2]);
     gives(&sandbox, &[], json!([log, "Player", "arrow", "undefined", 2, "mine", "theirs", 0, 9]));
 }
 
