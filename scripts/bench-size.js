@@ -266,7 +266,7 @@ async function inBrowser() {
       const [none, max] = ["none", "max"].map((method) => build(flags, method));
       if (!max.includes("type=max/")) continue;
       const loads = await load(browser, max, 1, "unpacked");
-      // Start-up takes the same time whatever the size: it is mostly the system handing out the model's memory.
+      // Start-up hardly grows with the size: it is mostly the system handing out the model's memory.
       const startUp = median(loads.map((times) => times.decoding - times.start));
       const decoding = median(loads.map((times) => times.unpacked - times.decoding));
       const speed = payloadOf(none).length / decoding;
