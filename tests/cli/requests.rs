@@ -128,6 +128,36 @@ fn a_computed_path_passes_only_under_the_layer_and_its_policy() {
 }
 
 #[test]
+fn a_build_s_list_of_outside_urls_is_refused() {
+    let url = format!("{}a.json", Server::new("").url());
+    for code in ["URLS.map(url => fetch(url))", "URLS.map(fetch)", "for (const url of URLS) fetch(url)"] {
+        let template = format!("<script>const URLS = ['b.json', '{url}']</script><script>{code}</script>");
+        build_with(&template, &[]).1.exits(4).says(&format!("fetch() requests {url}"));
+    }
+}
+
+#[test]
+fn an_embedded_file_passes_only_where_the_layer_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write("assets/a.png", "a").write("assets/e\u{301}.png", "e").write("assets/\u{f1}.png", "n");
+    let build = |code: &str| {
+        sandbox.write("own.html", format!("<script>new Audio(name); {code}</script>"));
+        sandbox.run(&["--wasm", "game.wasm", "--template", "own.html", "--assets", "assets"])
+    };
+    build("for (const file of ['a', '\u{e9}', 'n\u{303}']) new Image().src = `assets/${file}.png`").exits(0);
+    build("new Image().src = name + '/a.png'").exits(0);
+    build("new Image().src = name + '/b.png'").exits(4).says("requests …/b.png");
+    for code in [
+        "new Image().setAttribute('src', 'assets/a.png')",
+        "new Image().srcset = 'assets/a.png'",
+        "document.createElement('video').poster = 'assets/a.png'",
+        "document.createElement('track').src = 'assets/a.png'",
+    ] {
+        build(code).exits(4).says("requests assets/a.png").says("embedded files reach only");
+    }
+}
+
+#[test]
 fn an_allowed_host_is_the_only_exception() {
     let (portal, other) = (Server::new(""), Server::new(""));
     let (portal, other) = (portal.host(), other.host());
@@ -137,6 +167,7 @@ fn an_allowed_host_is_the_only_exception() {
     check(format!("{HEAD}{}", sdk(&other)), &allow).exits(4).says(&other);
     check(format!("{HEAD}<img src=a.png>"), &allow).exits(4);
     check(format!("{HEAD}<script>fetch('http://{portal}' + rest)</script>"), &allow).exits(4);
+    check(format!("{HEAD}<script>new Image().src = location.protocol + '//{portal}/a'</script>"), &allow).exits(0);
     check(HEAD, &["--allow-host", "a; script-src *"]).exits(2).says("expected one host");
 }
 

@@ -65,11 +65,18 @@ impl Scan<'_> {
         let mapped = self.document.import_map.get(address).filter(|_| usage == Use::Import).cloned();
         address = mapped.as_deref().unwrap_or(address);
 
-        if address.starts_with(HOLE) {
-            if usage.must_be_literal() {
-                self.unknown_address(at, &format!("{what} with a computed URL"), usage);
+        if let Some(rest) = address.strip_prefix(HOLE) {
+            match after_scheme(rest) {
+                Some(rest) => address = rest,
+                None => {
+                    if usage.must_be_literal() {
+                        self.unknown_address(at, &format!("{what} with a computed URL"), usage);
+                    } else if ends_a_path(rest) {
+                        self.outside(at, what, address, None, usage);
+                    }
+                    return Ok(());
+                }
             }
-            return Ok(());
         }
         let stays_here = match address.chars().next() {
             None => !matches!(usage, Use::Fetch | Use::Connection | Use::Worker),
@@ -154,12 +161,47 @@ impl Scan<'_> {
         let host = url.filter(|_| !address.split('/').take(3).any(|part| part.contains(HOLE))).and_then(Url::host_str);
         let remedy = match host {
             Some(host) => format!("{}, or pass --allow-host {}", usage.remedy(), crate::report::excerpt(host)),
+            None if usage == Use::Media && self.document.embedded.may_hold(address) => {
+                "embedded files reach only fetch, XHR, new Audio, and the .src of an image, a sound or a video; \
+                 use one of those, or a data: URL"
+                    .to_owned()
+            }
             None => usage.remedy().to_owned(),
         };
         let is_path = !names_a_host(address) && Url::parse(address) == Err(url::ParseError::RelativeUrlWithoutBase);
         let excuse = if usage == Use::Fetch && is_path { Excuse::Layer } else { Excuse::None };
         self.report(at, what, Some(address), &remedy, excuse);
     }
+}
+
+/// Whether a string looks like the address of a file. The `src` of an unknown object may as well be a shader.
+pub fn is_file(text: &str) -> bool {
+    let first = text.split(' ').next().unwrap_or_default();
+    has_file_type(first)
+        || ["http:", "https:", "/", "./", "../"]
+            .iter()
+            .any(|start| first.starts_with(start) && first.len() > 2 && !first.starts_with("/*"))
+}
+
+fn has_file_type(address: &str) -> bool {
+    let path = address.split(['?', '#']).next().unwrap_or_default();
+    path.rsplit_once('.').is_some_and(|(_, extension)| mime_guess::from_ext(extension).first_raw().is_some())
+}
+
+/// The `//host/…` that follows a computed scheme. Base64 may begin with slashes too, but has capitals.
+fn after_scheme(rest: &str) -> Option<&str> {
+    let rest = rest.strip_prefix(':').unwrap_or(rest);
+    let host = rest.strip_prefix("//")?.split(['/', '?', '#']).next()?;
+    let is_host = !host.is_empty() && host.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '-' | ':'));
+    is_host.then_some(rest)
+}
+
+/// Whether what follows a computed start is the rest of a path, and not of a `data:` or `blob:` URL.
+fn ends_a_path(rest: &str) -> bool {
+    let path = rest.split(['?', '#']).next().unwrap_or_default();
+    let is_data = path.contains([',', ';', '<', '>']) || path.contains("%3C");
+    let has_folder = path.starts_with('/') && !path.contains(|c: char| c.is_ascii_uppercase());
+    !is_data && (has_file_type(path) || has_folder)
 }
 
 /// Whether a URL with no scheme begins with a host, as `//example.com/a` does.

@@ -1,5 +1,7 @@
 //! Requests in CSS: `url()`, and the places where a bare string is a URL.
 
+use std::collections::{HashMap, HashSet};
+
 use cssparser::{ParseError, Parser, ParserInput, Token};
 
 use super::address::Use;
@@ -18,6 +20,19 @@ enum Context {
     Prelude,
 }
 
+/// A custom property's string is a URL once the property is used where a URL goes. Either may come first.
+#[derive(Default)]
+pub struct Variables {
+    /// What the properties that are not yet used so hold.
+    held: HashMap<String, Vec<Held>>,
+    urls: HashSet<String>,
+}
+
+enum Held {
+    Text(String),
+    Variable(String),
+}
+
 impl Scan<'_> {
     /// Reads a style sheet, a list of declarations or one value.
     pub fn css(&mut self, text: &str) -> Scanned {
@@ -26,6 +41,7 @@ impl Scan<'_> {
 
     fn css_block(&mut self, parser: &mut Parser, outer: Context, depth: usize) -> Scanned {
         let mut context = outer;
+        let mut property = None;
         loop {
             parser.skip_whitespace();
             let at = parser.position().byte_index();
@@ -36,8 +52,30 @@ impl Scan<'_> {
                     continue;
                 }
                 (Token::Semicolon, _) => {
-                    context = outer;
+                    (context, property) = (outer, None);
                     continue;
+                }
+                (Token::Ident(name), Context::UrlFunction) if name.starts_with("--") => {
+                    self.css_variable_url(at, Held::Variable(name.to_string()))?;
+                    continue;
+                }
+                (Token::Ident(name), Context::Value) if name.starts_with("--") => {
+                    if parser.try_parse(Parser::expect_colon).is_ok() {
+                        property = Some(name.clone());
+                    }
+                    continue;
+                }
+                (Token::QuotedString(text), Context::Value) if let Some(property) = &property => {
+                    self.css_variable(at, property, Held::Text(text.to_string()))?;
+                    continue;
+                }
+                (Token::Function(name), Context::Value)
+                    if let Some(property) = property.as_ref().filter(|_| name.eq_ignore_ascii_case("var")) =>
+                {
+                    if let Some(name) = variable_name(parser) {
+                        self.css_variable(at, property, Held::Variable(name))?;
+                    }
+                    context
                 }
                 (Token::UnquotedUrl(url) | Token::QuotedString(url), Context::Import) => {
                     self.address(at, "CSS @import", url, Use::Style)?;
@@ -75,4 +113,39 @@ impl Scan<'_> {
             scanned?;
         }
     }
+
+    fn css_variable(&mut self, at: usize, property: &str, value: Held) -> Scanned {
+        let variables = &mut self.document.css_variables;
+        if variables.urls.contains(property) {
+            return self.css_variable_url(at, value);
+        }
+        variables.held.entry(property.to_owned()).or_default().push(value);
+        Ok(())
+    }
+
+    fn css_variable_url(&mut self, at: usize, value: Held) -> Scanned {
+        let mut values = vec![value];
+        while let Some(value) = values.pop() {
+            match value {
+                Held::Text(url) => self.address(at, "CSS image-set() with var()", &url, Use::Reference)?,
+                Held::Variable(name) => {
+                    values.extend(self.document.css_variables.held.remove(&name).unwrap_or_default());
+                    self.document.css_variables.urls.insert(name);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The name in the `var(` that the parser has just passed.
+fn variable_name(parser: &mut Parser) -> Option<String> {
+    let start = parser.state();
+    let mut name = None;
+    let _ = parser.parse_nested_block(|block| {
+        name = block.expect_ident().ok().map(ToString::to_string);
+        Ok::<_, ParseError<()>>(())
+    });
+    parser.reset(&start);
+    name
 }

@@ -6,7 +6,7 @@ use url::Url;
 use super::address::Use;
 use super::html::{self, Element, Syntax};
 use super::scan::{Excuse, Scan};
-use super::script::Goal;
+use super::script::{Goal, Piece};
 use super::{Scanned, policy};
 use crate::pack::PAYLOAD_ID;
 
@@ -99,21 +99,28 @@ impl Scan<'_> {
     }
 
     pub fn markup(&mut self, text: &str, syntax: Syntax) -> Scanned {
-        // Handlers run after the scripts, whose names may hide the browser's.
-        let mut handlers = Vec::new();
+        // Code is read last, when all the names and elements that it may refer to are known.
+        let (mut code, mut links) = (Vec::new(), Vec::new());
         html::parse(text, syntax, &mut |element| {
             self.element(text, &element)?;
+            let goal = (element.name == "script").then(|| script_goal(&element)).flatten();
+            if let Some(goal) = goal.filter(|_| element.foreign || element.value("src").is_none()) {
+                code.push(Piece { at: element.text_at, code: element.text, goal });
+            }
             for attribute in element.attributes {
-                if matches!(meaning(&element.name, &attribute.name), Some(Meaning::Handler)) {
-                    handlers.push(attribute);
+                match meaning(&element.name, &attribute.name) {
+                    Some(Meaning::Handler) => {
+                        let goal = if is_event(&attribute.name) { Goal::Handler } else { Goal::Guess };
+                        code.push(Piece { at: attribute.value_at, code: attribute.value, goal });
+                    }
+                    Some(Meaning::Link) if attribute.value.contains(':') => links.push(attribute),
+                    _ => {}
                 }
             }
             Ok(())
         })?;
-        handlers.iter().try_for_each(|handler| {
-            let goal = if is_event(&handler.name) { Goal::Handler } else { Goal::Guess };
-            self.part(text, handler.value_at, &handler.value, |scan| scan.script(&handler.value, goal))
-        })
+        self.scripts(text, &code)?;
+        links.iter().try_for_each(|link| self.javascript_url(link.at, &link.value))
     }
 
     /// Judges an attribute's value, from markup or from a script.
@@ -138,16 +145,21 @@ impl Scan<'_> {
             let value = attribute.value.as_str();
             match meaning_on(element, &attribute.name) {
                 None => self.possible_module(attribute.at, value),
-                Some(Meaning::Handler) => {}
+                Some(Meaning::Handler | Meaning::Link) => {}
                 Some(Meaning::Css) => self.part(text, attribute.value_at, value, |scan| scan.css(value))?,
                 Some(meaning) => {
                     self.attribute(attribute.at, &format!("<{} {}>", element.name, attribute.name), value, meaning)?;
                 }
             }
         }
+        // A custom element may load anything, and a link only by its relation.
+        let is_plain = !element.name.contains('-') && (element.name != "link" || meaning_on(element, "href").is_some());
+        if let Some(id) = element.value("id").filter(|_| is_plain) {
+            self.document.tags.entry(id.to_owned()).or_insert_with(|| element.name.clone());
+        }
         let (at, inner) = (element.text_at, element.text.as_str());
         match element.name.as_str() {
-            "script" => self.script_element(text, element)?,
+            "script" => self.script_element(element)?,
             "style" => self.part(text, at, inner, |scan| scan.css(inner))?,
             // What a player with scripts turned off would get.
             "noscript" => {
@@ -167,13 +179,10 @@ impl Scan<'_> {
         Ok(())
     }
 
-    fn script_element(&mut self, text: &str, script: &Element) -> Scanned {
+    fn script_element(&mut self, script: &Element) -> Scanned {
         let json = || serde_json::from_str::<Value>(&script.text).unwrap_or_default();
-        if let Some(goal) = script_goal(script) {
+        if script_goal(script).is_some() {
             self.document.has_run_script = true;
-            if script.foreign || script.value("src").is_none() {
-                self.part(text, script.text_at, &script.text, |scan| scan.script(&script.text, goal))?;
-            }
         } else if script.value("id") == Some(PAYLOAD_ID) {
             self.payload(script)?;
         } else if script.is("type", "importmap") {

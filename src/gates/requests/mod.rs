@@ -2,6 +2,7 @@
 
 mod address;
 mod css;
+mod embedded;
 mod encoding;
 mod finding;
 mod html;
@@ -132,7 +133,9 @@ fn place_in_source(findings: &mut [Finding], path: &Path, text: &str, allowed: &
         // Inlining may change the form of a request, as from `import` to `import()`.
         let same = same.or_else(|| own.iter().position(|own| own.url.is_some() && own.url == finding.url));
         if let Some(index) = same {
-            *finding = Finding { file: Some(ui::path(path)), ..own.remove(index) };
+            // The page's remedy knows of the embedded files.
+            let remedy = std::mem::take(&mut finding.remedy);
+            *finding = Finding { file: Some(ui::path(path)), remedy, ..own.remove(index) };
         }
     }
 }

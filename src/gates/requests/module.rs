@@ -3,6 +3,7 @@
 use wasmparser::{Parser, Payload};
 
 use super::address::Use;
+use super::embedded::Embedded;
 use super::html::Element;
 use super::scan::Scan;
 use super::script::Goal;
@@ -18,11 +19,11 @@ impl Scan<'_> {
         let bundle = pack::unpack(&attributes.collect::<Vec<_>>(), &element.text)
             .map_err(|error| Refusal { at: element.at, error })?;
         self.document.replaces_fetch = false;
-        self.document.embedded = bundle.files.iter().map(|file| file.name.clone()).collect();
+        self.document.embedded = Embedded::new(bundle.files.iter().map(|file| file.name.as_str()));
         self.decoded(element.at, "the packed script", &bundle.script, |scan| {
             scan.script(&bundle.script, Goal::Classic)
         })?;
-        self.document.embedded.clear();
+        self.document.embedded = Embedded::default();
         self.document.has_layer |= self.document.replaces_fetch;
         self.module(element.at, &bundle.module);
         bundle.files.iter().for_each(|file| self.module(element.at, &file.bytes));

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
+use super::css::Variables;
+use super::embedded::Embedded;
 use super::finding::{Cursor, Finding};
 use super::{MOST_FINDINGS, Refusal, Scanned};
 use crate::gates::Host;
@@ -33,7 +35,10 @@ pub struct Document {
     pub is_inner: bool,
     pub base: Option<Url>,
     pub import_map: HashMap<String, String>,
-    /// Names that earlier scripts declared, which hide the browser's own.
+    /// The tag of each element that has an id.
+    pub tags: HashMap<String, String>,
+    pub css_variables: Variables,
+    /// Names that its scripts declared, which hide the browser's own.
     pub globals: HashSet<String>,
     pub has_icon: bool,
     pub has_run_script: bool,
@@ -41,8 +46,8 @@ pub struct Document {
     pub is_confined: bool,
     pub replaces_fetch: bool,
     pub has_layer: bool,
-    /// The names of the payload's files, while its script is read.
-    pub embedded: HashSet<String>,
+    /// The payload's files, while its script is read.
+    pub embedded: Embedded,
 }
 
 struct Found {
@@ -80,7 +85,11 @@ impl<'a> Scan<'a> {
     /// Reads `part`, which was written at `at` in `whole`, perhaps with escapes.
     pub fn part(&mut self, whole: &str, at: usize, part: &str, read: impl FnOnce(&mut Self) -> Scanned) -> Scanned {
         let verbatim = whole.get(at..).is_some_and(|rest| rest.starts_with(part));
-        let place = |inner: usize| if verbatim { at + inner } else { at };
+        self.placed(|inner| if verbatim { at + inner } else { at }, read)
+    }
+
+    /// Reads a text whose offsets `place` turns into those of the text that holds it.
+    pub fn placed(&mut self, place: impl Fn(usize) -> usize, read: impl FnOnce(&mut Self) -> Scanned) -> Scanned {
         let first = self.found.len();
         self.descend(read).map_err(|refusal| Refusal { at: place(refusal.at), ..refusal })?;
         self.found[first..].iter_mut().for_each(|found| found.at = place(found.at));

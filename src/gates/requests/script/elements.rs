@@ -1,25 +1,69 @@
 //! What a script sets on elements: the same attributes, styles and markup that a page can hold.
 
-use oxc_ast::ast::Expression;
+use oxc_ast::ast::{Argument, Expression};
+use oxc_span::GetSpan;
 
 use super::sinks::Search;
+use super::sources::{Step, argument, method_of};
 use super::values::Thing;
 use crate::gates::requests::Scanned;
-use crate::gates::requests::address::Use;
+use crate::gates::requests::address::{Use, is_file};
 use crate::gates::requests::markup::{Meaning, meaning};
 
 impl<'a> Search<'_, '_, '_, 'a> {
-    pub(super) fn tag(&self, element: &'a Expression<'a>) -> Option<String> {
-        match self.values.thing(element)? {
-            Thing::Element { tag, .. } => Some(tag),
-            _ => None,
+    /// Empty for an element of an unknown kind.
+    fn tag(&self, element: &'a Expression<'a>) -> Option<String> {
+        let Thing::Element { tag, .. } = self.values.thing(element)? else { return None };
+        Some(
+            tag.strip_prefix('#').map_or(Some(&tag), |id| self.scan.document.tags.get(id)).cloned().unwrap_or_default(),
+        )
+    }
+
+    /// `object.method(arguments)`.
+    pub(super) fn element_call(
+        &mut self,
+        object: &'a Expression<'a>,
+        method: &str,
+        arguments: &'a [Argument<'a>],
+    ) -> Scanned {
+        match (method, argument(arguments, 0), argument(arguments, 1)) {
+            ("setAttribute", Some(name), Some(value)) => self.set_attribute(object, name, value),
+            ("setAttributeNS", _, Some(name)) => {
+                argument(arguments, 2).iter().try_for_each(|value| self.set_attribute(object, name, value))
+            }
+            ("insertAdjacentHTML", _, Some(markup))
+            | ("createContextualFragment" | "setHTMLUnsafe", Some(markup), _) => self.markup(method, markup),
+            ("setProperty", _, Some(css)) | ("insertRule" | "replaceSync", Some(css), _) => {
+                self.value(method, css, Meaning::Css)
+            }
+            ("set", _, Some(css)) if method_of(object).is_some_and(|(_, name)| name == "attributeStyleMap") => {
+                self.value(method, css, Meaning::Css)
+            }
+            // Keyframes are an object of values, an object of lists, or a list of objects.
+            ("animate", Some(frames), _) => {
+                let values = [&[Step::Item][..], &[Step::Item, Step::Item]].map(|at| self.values.texts_at(frames, at));
+                let at = frames.span().start as usize;
+                values.iter().flatten().try_for_each(|css| self.scan.attribute(at, method, css, Meaning::Css))
+            }
+            ("append" | "appendChild" | "prepend" | "replaceChildren" | "insertAdjacentText" | "replace", ..) => {
+                let meaning = match self.tag(object).as_deref() {
+                    Some("style") => Meaning::Css,
+                    Some("script") => Meaning::Handler,
+                    _ => return Ok(()),
+                };
+                arguments
+                    .iter()
+                    .filter_map(Argument::as_expression)
+                    .try_for_each(|text| self.value(method, text, meaning))
+            }
+            _ => Ok(()),
         }
     }
 
     /// `object.name = value`.
     pub(super) fn set(&mut self, object: &'a Expression<'a>, name: &str, value: &'a Expression<'a>) -> Scanned {
         let what = format!("setting .{name}");
-        let owner = self.values.origin(object).as_member_expression();
+        let owner = self.values.sources.origin(object).as_member_expression();
         let owner_name = owner.and_then(|owner| owner.static_property_name());
         match (name, self.tag(object).as_deref()) {
             _ if self.values.thing(object) == Some(Thing::Own) => Ok(()),
@@ -36,7 +80,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
         }
     }
 
-    pub(super) fn set_attribute(
+    fn set_attribute(
         &mut self,
         element: &'a Expression<'a>,
         name: &'a Expression<'a>,
@@ -59,41 +103,45 @@ impl<'a> Search<'_, '_, '_, 'a> {
         object: &'a Expression<'a>,
         name: &str,
         value: &'a Expression<'a>,
-        is_element: bool,
+        is_attribute: bool,
     ) -> Scanned {
-        let (tag, site) = match self.values.thing(object) {
-            Some(Thing::Element { tag, site }) => (Some(tag), site),
-            _ => (is_element.then(String::new), 0),
-        };
+        let tag = self.tag(object).or(is_attribute.then(String::new));
+        let is_any = |test: fn(&str) -> bool| self.values.texts(value).iter().any(|text| test(text));
+        let meaning_on = |tags: &[&str]| tags.iter().find_map(|tag| meaning(tag, name));
         let meaning = match (tag.as_deref(), name) {
             // A library's one function for setting any attribute is given every kind of word.
-            (Some(""), _) if is_element && self.is_one_of_many_words(value) => None,
+            (Some(""), _) if is_attribute && self.is_one_of_many_words(value) => None,
             (Some("link"), "href") => Some(Meaning::Url(Use::Style)),
+            (Some("") | None, "href") if is_any(is_style_sheet) => Some(Meaning::Url(Use::Style)),
             (Some("input"), "src") => Some(Meaning::Url(Use::Media)),
             (Some("a" | ""), "href") => {
-                self.links.insert(site, value);
+                if let Some(Thing::Element { site, .. }) = self.values.thing(object) {
+                    self.links.insert(site, value);
+                }
                 Some(Meaning::Link)
             }
-            (Some(""), _) => ["img", "video", "iframe", "form", "use"].iter().find_map(|tag| meaning(tag, name)),
-            (Some(tag), _) => meaning(tag, name),
-            (None, "src" | "srcset" | "poster") if self.values.texts(value).iter().any(|text| is_file(text)) => {
-                meaning("img", name).or(meaning("video", name))
+            // These are everyday words, which scripts also hang on elements for their own ends.
+            (Some(""), "action" | "poster" | "data" | "background") => {
+                meaning_on(&["form", "video", "object", "body"]).filter(|_| is_any(is_file))
             }
+            (Some(""), _) => meaning_on(&["img", "iframe", "use"]),
+            (Some(tag), _) => meaning(tag, name),
+            (None, "src" | "srcset" | "poster") if is_any(is_file) => meaning_on(&["img", "video"]),
             (None, "srcdoc" | "style") => meaning("iframe", name),
             (None, _) => None,
         };
-        meaning.map_or(Ok(()), |meaning| self.value(what, value, meaning))
+        let is_answered =
+            name == "src" && !is_attribute && !matches!(tag.as_deref(), Some("track" | "input" | "image"));
+        match meaning {
+            Some(Meaning::Url(Use::Media)) if is_answered => {
+                self.media_source(value.span().start as usize, what, value)
+            }
+            Some(meaning) => self.value(what, value, meaning),
+            None => Ok(()),
+        }
     }
 }
 
-/// Whether a string looks like the address of a file. The `src` of an unknown object may as well be a shader.
-fn is_file(text: &str) -> bool {
-    let first = text.split(' ').next().unwrap_or_default();
-    let path = first.split(['?', '#']).next().unwrap_or_default();
-    let has_type =
-        path.rsplit_once('.').is_some_and(|(_, extension)| mime_guess::from_ext(extension).first_raw().is_some());
-    has_type
-        || ["http:", "https:", "/", "./", "../"]
-            .iter()
-            .any(|start| first.starts_with(start) && first.len() > 2 && !first.starts_with("/*"))
+fn is_style_sheet(address: &str) -> bool {
+    address.split(['?', '#']).next().is_some_and(|path| path.ends_with(".css"))
 }

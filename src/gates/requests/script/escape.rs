@@ -1,7 +1,7 @@
 //! Network functions that are not called where they are named, but passed on to code that cannot be followed.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{AssignmentTarget, BindingPatternKind, IdentifierReference, LogicalOperator};
+use oxc_ast::ast::{AssignmentTarget, BindingPatternKind, Expression, IdentifierReference, LogicalOperator};
 use oxc_semantic::{AstNode, SymbolId};
 use oxc_span::GetSpan;
 
@@ -19,7 +19,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
     pub(super) fn mention(&mut self, node: &AstNode<'a>, thing: Option<Thing>) {
         if let Some(Thing::Global(path)) = thing
             && is_watched(&path)
-            && self.escapes(node)
+            && self.escapes(node, &path)
         {
             self.handed_on(node.span().start as usize, &path);
         }
@@ -37,26 +37,30 @@ impl<'a> Search<'_, '_, '_, 'a> {
     }
 
     /// Whether a value goes anywhere but into a call, a test, or a variable whose uses are seen.
-    fn escapes(&self, node: &AstNode<'a>) -> bool {
+    fn escapes(&self, node: &AstNode<'a>, path: &str) -> bool {
         let is_used = |symbol: SymbolId| self.semantic.symbol_references(symbol).any(|reference| reference.is_read());
         let mut span = node.span();
         let mut is_bound = false;
         for parent in self.semantic.nodes().ancestor_kinds(node.id()) {
             match parent {
                 AstKind::CallExpression(call) if is_bound && call.callee.span() == span => is_bound = false,
-                AstKind::CallExpression(call) => return call.callee.span() != span,
+                AstKind::CallExpression(call) => {
+                    return call.callee.span() != span && !call.callee.is_specific_id("Boolean");
+                }
                 AstKind::NewExpression(new) => return new.callee.span() != span,
                 AstKind::StaticMemberExpression(member) => match member.property.name.as_str() {
                     "bind" => is_bound = true,
                     name => return name == "apply",
                 },
                 AstKind::LogicalExpression(both)
-                    if both.operator == LogicalOperator::And && both.left.span() == span =>
+                    if both.operator == LogicalOperator::And
+                        && (both.left.span() == span || (!is_bound && self.is_other_feature(&both.left, path))) =>
                 {
                     return false;
                 }
                 AstKind::ConditionalExpression(choice) if choice.test.span() == span => return false,
-                AstKind::LogicalExpression(_)
+                AstKind::Argument(_)
+                | AstKind::LogicalExpression(_)
                 | AstKind::ConditionalExpression(_)
                 | AstKind::SequenceExpression(_)
                 | AstKind::ChainExpression(_) => {}
@@ -66,13 +70,15 @@ impl<'a> Search<'_, '_, '_, 'a> {
                 AstKind::AssignmentExpression(assignment) => match &assignment.left {
                     left if left.span() == span => return false,
                     AssignmentTarget::AssignmentTargetIdentifier(name)
-                        if self.values.symbol(name).is_some_and(is_used) => {}
+                        if self.values.sources.symbol(name).is_some_and(is_used) => {}
                     _ => return true,
                 },
                 AstKind::UnaryExpression(_)
                 | AstKind::BinaryExpression(_)
                 | AstKind::IfStatement(_)
                 | AstKind::WhileStatement(_)
+                | AstKind::DoWhileStatement(_)
+                | AstKind::ForStatement(_)
                 | AstKind::ExpressionStatement(_) => {
                     return matches!(parent, AstKind::ExpressionStatement(_)) && self.is_arrow_result(node, span);
                 }
@@ -81,6 +87,11 @@ impl<'a> Search<'_, '_, '_, 'a> {
             span = parent.span();
         }
         true
+    }
+
+    /// `window.Blob && window.Worker` tests for two features, while `window.fetch && fetch` guards the use of one.
+    fn is_other_feature(&self, left: &'a Expression<'a>, path: &str) -> bool {
+        matches!(self.values.thing(left), Some(Thing::Global(other)) if !path.starts_with(&other))
     }
 
     /// The body of `() => fetch` is held as a statement, though its value is returned.

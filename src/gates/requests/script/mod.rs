@@ -2,18 +2,24 @@
 
 mod elements;
 mod escape;
+mod forms;
 mod globals;
 mod nesting;
 mod sinks;
+mod sources;
+mod texts;
+mod together;
 mod values;
 
 use oxc_allocator::Allocator;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_ast::ast::Program;
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
-use super::Scanned;
+pub use self::together::Piece;
 use super::scan::{Excuse, HOLE, Scan};
+use super::{Refusal, Scanned};
 
 /// How a piece of code is run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,31 +35,42 @@ pub enum Goal {
 }
 
 impl Scan<'_> {
+    /// Reads a script on its own.
     pub fn script(&mut self, code: &str, goal: Goal) -> Scanned {
-        nesting::measure(code)?;
         let allocator = Allocator::default();
-        let parse = |is_module: bool| {
-            let options = ParseOptions {
-                allow_return_outside_function: matches!(goal, Goal::Handler | Goal::Guess),
-                preserve_parens: false,
-                ..ParseOptions::default()
-            };
-            let source_type = if is_module { SourceType::mjs() } else { SourceType::cjs() };
-            Parser::new(&allocator, code, source_type).with_options(options).parse()
-        };
-        let mut parsed = parse(goal == Goal::Module);
-        if goal == Goal::Either && !parsed.errors.is_empty() {
-            parsed = parse(true);
-        }
-        if let Some(error) = parsed.errors.first() {
-            if goal != Goal::Guess && !code.contains(HOLE) {
-                let at = error.labels.iter().flatten().next().map_or(0, |label| label.offset());
-                let what = format!("a script that cannot be parsed ({})", error.message);
-                self.report(at, &what, None, "mend its syntax, so that it can be checked", Excuse::None);
-            }
-            return Ok(());
-        }
-        let semantic = SemanticBuilder::new().build(&parsed.program).semantic;
-        sinks::search(self, &semantic, goal)
+        let Some(program) = self.program(&allocator, code, goal, 0)? else { return Ok(()) };
+        sinks::search(self, &SemanticBuilder::new().build(&program).semantic, goal)
     }
+
+    /// `None` where `code`, which begins at `start`, does not parse.
+    fn program<'a>(
+        &mut self,
+        allocator: &'a Allocator,
+        code: &'a str,
+        goal: Goal,
+        start: usize,
+    ) -> Result<Option<Program<'a>>, Refusal> {
+        nesting::measure(code).map_err(|refusal| Refusal { at: start + refusal.at, ..refusal })?;
+        let mut parsed = parse(allocator, code, goal);
+        if goal == Goal::Either && !parsed.errors.is_empty() {
+            parsed = parse(allocator, code, Goal::Module);
+        }
+        let Some(error) = parsed.errors.first() else { return Ok(Some(parsed.program)) };
+        if goal != Goal::Guess && !code.contains(HOLE) {
+            let at = start + error.labels.iter().flatten().next().map_or(0, |label| label.offset());
+            let what = format!("a script that cannot be parsed ({})", error.message);
+            self.report(at, &what, None, "mend its syntax, so that it can be checked", Excuse::None);
+        }
+        Ok(None)
+    }
+}
+
+fn parse<'a>(allocator: &'a Allocator, code: &'a str, goal: Goal) -> ParserReturn<'a> {
+    let options = ParseOptions {
+        allow_return_outside_function: matches!(goal, Goal::Handler | Goal::Guess),
+        preserve_parens: false,
+        ..ParseOptions::default()
+    };
+    let source_type = if goal == Goal::Module { SourceType::mjs() } else { SourceType::cjs() };
+    Parser::new(allocator, code, source_type).with_options(options).parse()
 }

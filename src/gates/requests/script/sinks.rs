@@ -8,10 +8,12 @@ use oxc_semantic::{AstNode, Semantic};
 use oxc_span::GetSpan;
 
 use super::Goal;
+use super::forms::Forms;
 use super::globals::{always_connects, is_watched, url_function};
-use super::values::{Thing, Values, argument, property};
+use super::sources::{Step, argument, method_of, visits_items};
+use super::values::{Thing, Values, property};
 use crate::gates::requests::Scanned;
-use crate::gates::requests::address::Use;
+use crate::gates::requests::address::{Use, is_file};
 use crate::gates::requests::html::Syntax;
 use crate::gates::requests::markup::Meaning;
 use crate::gates::requests::scan::{Excuse, HOLE, Scan};
@@ -31,6 +33,16 @@ pub(super) struct Search<'x, 'h, 's, 'a> {
 pub fn search<'a>(scan: &mut Scan, semantic: &Semantic<'a>, goal: Goal) -> Scanned {
     let is_global = goal != Goal::Handler && semantic.source_type().is_script();
     let values = Values::new(semantic, scan.document.globals.clone(), is_global);
+    if is_global {
+        // Code in strings and URLs is read apart. Only the names that matter to it are kept, so that it stays quick.
+        let scoping = semantic.scoping();
+        for (name, &symbol) in scoping.get_bindings(scoping.root_scope_id()) {
+            let matters = is_watched(name) || property(Some(Thing::Window), name) == Some(Thing::Window);
+            if matters && matches!(values.variable(symbol), None | Some(Thing::Own)) {
+                scan.document.globals.insert((*name).to_owned());
+            }
+        }
+    }
     let (requests, opened, links, clicked) = Default::default();
     let mut search = Search { scan, semantic, values, requests, opened, links, clicked };
     semantic.nodes().iter().try_for_each(|node| search.node(node))?;
@@ -41,16 +53,6 @@ pub fn search<'a>(scan: &mut Scan, semantic: &Semantic<'a>, goal: Goal) -> Scann
     for (site, address) in std::mem::take(&mut search.links) {
         if search.clicked.contains(&site) {
             search.value("a link that the script clicks", address, Meaning::Url(Use::Notice))?;
-        }
-    }
-    if is_global {
-        // Only the names that matter are kept, so that a page of many scripts stays quick.
-        let scoping = semantic.scoping();
-        for (name, &symbol) in scoping.get_bindings(scoping.root_scope_id()) {
-            let matters = is_watched(name) || property(Some(Thing::Window), name) == Some(Thing::Window);
-            if matters && matches!(search.values.variable(symbol), None | Some(Thing::Own)) {
-                search.scan.document.globals.insert((*name).to_owned());
-            }
         }
     }
     Ok(())
@@ -76,11 +78,14 @@ impl<'a> Search<'_, '_, '_, 'a> {
             }
             AstKind::IdentifierReference(name) if self.is_read(name) => self.mention(node, self.values.named(name)),
             AstKind::StaticMemberExpression(member) => {
-                self.mention(node, property(self.values.thing(&member.object), &member.property.name));
+                self.mention(node, self.values.property(self.values.thing(&member.object), &member.property.name));
             }
             AstKind::ComputedMemberExpression(member) => {
                 let name = member.static_property_name();
-                self.mention(node, name.and_then(|name| property(self.values.thing(&member.object), &name)));
+                self.mention(
+                    node,
+                    name.and_then(|name| self.values.property(self.values.thing(&member.object), &name)),
+                );
             }
             _ => {}
         }
@@ -94,7 +99,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
                 None => self.global_call(at, &path, arguments)?,
             }
         }
-        match callee.as_member_expression().and_then(|member| Some((member.object(), member.static_property_name()?))) {
+        match method_of(callee) {
             Some((object, method)) => self.method_call(at, object, method, arguments),
             None => Ok(()),
         }
@@ -105,6 +110,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
             let what = format!("{path}()");
             for given in arguments.iter().take(if path == "importScripts" { usize::MAX } else { 1 }) {
                 match given.as_expression() {
+                    Some(url) if path == "Audio" => self.media_source(at, &what, url)?,
                     Some(url) => self.url(at, &what, url, usage)?,
                     None => self.scan.address(at, &what, &HOLE.to_string(), usage)?,
                 }
@@ -120,7 +126,14 @@ impl<'a> Search<'_, '_, '_, 'a> {
                 body.iter().try_for_each(|body| self.value(path, body, Meaning::Handler))?;
             }
             ("FontFace", _, Some(source)) => self.value(path, source, Meaning::Css)?,
-            ("document.write" | "document.writeln", Some(markup), _) => self.markup(path, markup)?,
+            ("document.write" | "document.writeln", Some(first), _) => {
+                self.markup_texts(first.span().start as usize, path, self.values.joined_texts(arguments))?;
+            }
+            ("document.open", Some(url), _) if arguments.len() > 2 => self.url(at, "open()", url, Use::Navigation)?,
+            ("MediaMetadata", Some(fields), _) => {
+                let steps = [Step::Key("artwork".into()), Step::Item, Step::Key("src".into())];
+                self.addresses(at, "a track's artwork", self.values.texts_at(fields, &steps), Use::Media)?;
+            }
             ("Object.assign", Some(target), Some(Expression::ObjectExpression(fields))) => {
                 for field in fields.properties.iter().filter_map(|field| field.as_property()) {
                     field.key.static_name().iter().try_for_each(|name| self.set(target, name, &field.value))?;
@@ -147,8 +160,11 @@ impl<'a> Search<'_, '_, '_, 'a> {
     ) -> Scanned {
         match (method, argument(arguments, 0), argument(arguments, 1)) {
             ("open", Some(verb), Some(url)) => {
-                let is_verb =
-                    |verb: &String| ["GET", "POST", "PUT", "HEAD", "DELETE", "PATCH"].contains(&&*verb.to_uppercase());
+                // In lower case these are everyday words, so the other argument must then look like an address.
+                let is_verb = |verb: &String| {
+                    ["GET", "POST", "PUT", "HEAD", "DELETE", "PATCH"].contains(&&*verb.to_uppercase())
+                        && (*verb == verb.to_uppercase() || self.values.texts(url).iter().any(|url| is_file(url)))
+                };
                 match self.values.thing(object) {
                     Some(Thing::Request { site }) => drop(self.opened.insert(site)),
                     None if self.values.texts(verb).iter().any(is_verb) => {}
@@ -162,29 +178,29 @@ impl<'a> Search<'_, '_, '_, 'a> {
                 }
                 Ok(())
             }
-            ("addModule", Some(url), _) if is_worklet(self.values.origin(object)) => {
+            ("addModule", Some(url), _) if is_worklet(self.values.sources.origin(object)) => {
                 self.url(at, "a worklet's addModule()", url, Use::Worker)
             }
-            ("setAttribute", Some(name), Some(value)) => self.set_attribute(object, name, value),
-            ("setAttributeNS", _, Some(name)) => {
-                argument(arguments, 2).iter().try_for_each(|value| self.set_attribute(object, name, value))
+            ("add" | "addAll", Some(urls), _) if self.values.thing(object) == Some(Thing::Cache) => {
+                let urls = self.values.texts_at(urls, if method == "add" { &[] } else { &[Step::Item] });
+                self.addresses(at, &format!("a cache's {method}()"), urls, Use::Connection)
             }
-            ("insertAdjacentHTML", _, Some(markup))
-            | ("createContextualFragment" | "setHTMLUnsafe", Some(markup), _) => self.markup(method, markup),
-            ("setProperty", _, Some(css)) | ("insertRule" | "replaceSync", Some(css), _) => {
-                self.value(method, css, Meaning::Css)
+            (_, Some(callback), _) if visits_items(method) => {
+                let Some(Thing::Global(path)) = self.values.thing(callback) else { return Ok(()) };
+                let Some(usage) = url_function(&path) else { return Ok(()) };
+                // What is computed has its finding already, since the function is handed on.
+                let mut urls = self.values.texts_at(object, &[Step::Item]);
+                urls.retain(|url| !url.starts_with(HOLE));
+                self.addresses(at, &format!("{path}()"), urls, usage)
             }
-            ("append", Some(css), _) if self.tag(object).as_deref() == Some("style") => {
-                self.value(method, css, Meaning::Css)
-            }
-            _ => Ok(()),
+            _ => self.element_call(object, method, arguments),
         }
     }
 
     fn assignment(&mut self, assignment: &'a AssignmentExpression<'a>) -> Scanned {
         let (at, value) = (assignment.span.start as usize, &assignment.right);
         let target = match &assignment.left {
-            AssignmentTarget::AssignmentTargetIdentifier(name) if self.values.symbol(name).is_none() => {
+            AssignmentTarget::AssignmentTargetIdentifier(name) if self.values.sources.symbol(name).is_none() => {
                 self.values.named(name)
             }
             AssignmentTarget::ObjectAssignmentTarget(pattern) => {
@@ -195,7 +211,9 @@ impl<'a> Search<'_, '_, '_, 'a> {
                         }
                         AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => long.name.static_name(),
                     };
-                    if let Some(Thing::Global(path)) = key.and_then(|key| property(self.values.thing(value), &key)) {
+                    if let Some(Thing::Global(path)) =
+                        key.and_then(|key| self.values.property(self.values.thing(value), &key))
+                    {
                         self.handed_on(at, &path);
                     }
                 }
@@ -205,7 +223,7 @@ impl<'a> Search<'_, '_, '_, 'a> {
                 let Some(member) = left.as_member_expression() else { return Ok(()) };
                 let Some(name) = member.static_property_name() else { return Ok(()) };
                 self.set(member.object(), name, value)?;
-                property(self.values.thing(member.object()), name)
+                self.values.property(self.values.thing(member.object()), name)
             }
         };
         let Some(Thing::Global(path)) = target else { return Ok(()) };
@@ -228,8 +246,11 @@ impl<'a> Search<'_, '_, '_, 'a> {
     }
 
     pub fn markup(&mut self, what: &str, value: &'a Expression<'a>) -> Scanned {
-        let at = value.span().start as usize;
-        let mut texts = self.values.texts(value).into_iter().filter(|text| text.contains('<'));
+        self.markup_texts(value.span().start as usize, what, self.values.texts(value))
+    }
+
+    fn markup_texts(&mut self, at: usize, what: &str, texts: Forms) -> Scanned {
+        let mut texts = texts.into_iter().filter(|text| text.contains('<'));
         texts.try_for_each(|text| self.scan.decoded(at, what, &text, |scan| scan.markup(&text, Syntax::Html)))
     }
 
@@ -237,25 +258,32 @@ impl<'a> Search<'_, '_, '_, 'a> {
         if let Some(text) = self.blob_text(url) {
             return self.scan.content(at, "a Blob", "html", &text, usage);
         }
-        for text in self.values.texts(url) {
-            // Our pages give the images and sounds that a script asks for from their embedded files.
-            let path = text.split(['?', '#']).next().unwrap_or_default().trim_start_matches("./");
-            let path = percent_encoding::percent_decode_str(path.strip_prefix('/').unwrap_or(path)).decode_utf8_lossy();
-            let may_name =
-                |file: &String| path.split_once(HOLE).map_or(*file == path, |(front, _)| file.starts_with(front));
-            if usage != Use::Media || !self.scan.document.embedded.iter().any(may_name) {
-                self.scan.address(at, what, &text, usage)?;
-            }
+        self.addresses(at, what, self.values.texts(url), usage)
+    }
+
+    /// The source of an image or a sound, set in one of the ways that our pages answer from their embedded files.
+    pub fn media_source(&mut self, at: usize, what: &str, url: &'a Expression<'a>) -> Scanned {
+        let mut urls = self.values.texts(url);
+        urls.retain(|url| !self.scan.document.embedded.may_hold(url));
+        self.addresses(at, what, urls, Use::Media)
+    }
+
+    fn addresses(&mut self, at: usize, what: &str, mut urls: Forms, usage: Use) -> Scanned {
+        // An empty string among others is what a variable holds until it is given its address.
+        if urls.len() > 1 {
+            urls.retain(|url| !url.is_empty());
         }
-        Ok(())
+        urls.iter().try_for_each(|url| self.scan.address(at, what, url, usage))
     }
 
     /// The text of `URL.createObjectURL(new Blob([…]))`.
     fn blob_text(&self, url: &'a Expression<'a>) -> Option<String> {
-        let Expression::CallExpression(call) = self.values.origin(url) else { return None };
+        let Expression::CallExpression(call) = self.values.sources.origin(url) else { return None };
         let blob = argument(&call.arguments, 0).filter(|_| call.callee_name() == Some("createObjectURL"))?;
-        let Expression::NewExpression(blob) = self.values.origin(blob) else { return None };
-        let Expression::ArrayExpression(parts) = self.values.origin(argument(&blob.arguments, 0)?) else { return None };
+        let Expression::NewExpression(blob) = self.values.sources.origin(blob) else { return None };
+        let Expression::ArrayExpression(parts) = self.values.sources.origin(argument(&blob.arguments, 0)?) else {
+            return None;
+        };
         let text = |part: Option<&'a Expression<'a>>| self.values.texts(part?).into_iter().next();
         Some(parts.elements.iter().map(|part| text(part.as_expression()).unwrap_or(HOLE.to_string())).collect())
     }

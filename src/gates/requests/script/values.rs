@@ -1,23 +1,21 @@
-//! What an expression may stand for: one of the browser's objects, or a string. It follows variables, destructuring and
-//! the arguments of direct calls, in no order, and gives up on anything else.
+//! Which of the browser's objects an expression may stand for. It follows what variables are given, in no order, and
+//! gives up on anything else.
 
-use std::cell::{Cell, RefCell};
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    Argument, AssignmentOperator, AssignmentTarget, BinaryOperator, BindingPattern, BindingPatternKind, CallExpression,
-    ChainElement, Expression, FormalParameters, IdentifierReference, LogicalOperator, MemberExpression,
+    CallExpression, ChainElement, Class, Expression, IdentifierReference, LogicalOperator, MemberExpression,
+    ObjectExpression,
 };
-use oxc_semantic::{Semantic, SymbolFlags, SymbolId};
+use oxc_semantic::{ScopeId, Semantic, SymbolFlags, SymbolId};
 
-use crate::gates::requests::scan::HOLE;
+use super::sources::{LONGEST_TRAIL, Sources, Step, argument, method_of};
 
-/// How far a name is followed through other names.
-const LONGEST_TRAIL: usize = 32;
-/// How many expressions are read for one string, and how many of its forms are kept.
-const MOST_STEPS: usize = 2_000;
-const MOST_FORMS: usize = 16;
+/// No tag, id or path from the window is longer.
+const LONGEST_NAME: usize = 100;
 
 /// A thing of the browser's. `site` tells apart the things made in different places.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +26,8 @@ pub enum Thing {
     Request {
         site: u32,
     },
-    /// `tag` is empty for an element that was looked up.
+    Cache,
+    /// `tag` is `#id` for an element that was looked up by its id, and empty where nothing is known.
     Element {
         tag: String,
         site: u32,
@@ -37,119 +36,31 @@ pub enum Thing {
     Own,
 }
 
-/// One value that a variable is given.
-#[derive(Clone)]
-enum Source<'a> {
-    /// An expression, and the keys that a pattern takes from it.
-    Value(&'a Expression<'a>, Vec<String>),
-    Appended(&'a Expression<'a>),
-}
+type Fields<'a> = HashMap<Cow<'a, str>, &'a Expression<'a>>;
 
 pub struct Values<'s, 'a> {
-    semantic: &'s Semantic<'a>,
+    pub sources: Sources<'s, 'a>,
     /// Names that other scripts of the page declared.
     hidden: HashSet<String>,
-    sources: HashMap<SymbolId, Vec<Source<'a>>>,
-    /// Where `this` is the window.
-    global_this: HashSet<u32>,
+    this_is_window: bool,
     known: RefCell<HashMap<SymbolId, Option<Thing>>>,
     trail: RefCell<Vec<SymbolId>>,
-    steps: Cell<usize>,
+    /// The object literals that were looked into, by their places.
+    objects: RefCell<HashMap<u32, Fields<'a>>>,
 }
 
 impl<'s, 'a> Values<'s, 'a> {
     pub fn new(semantic: &'s Semantic<'a>, hidden: HashSet<String>, this_is_window: bool) -> Self {
-        let (sources, global_this, known, trail, steps) = Default::default();
-        let mut values = Self { semantic, hidden, sources, global_this, known, trail, steps };
-        let mut calls = Vec::new();
-        for node in semantic.nodes().iter() {
-            match node.kind() {
-                AstKind::VariableDeclarator(declarator) => {
-                    declarator.init.iter().for_each(|value| values.bind(&declarator.id, value, Vec::new()));
-                }
-                AstKind::AssignmentExpression(assignment) => {
-                    if let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left
-                        && let Some(symbol) = values.symbol(name)
-                    {
-                        values.sources.entry(symbol).or_default().push(match assignment.operator {
-                            AssignmentOperator::Addition => Source::Appended(&assignment.right),
-                            _ => Source::Value(&assignment.right, Vec::new()),
-                        });
-                    }
-                }
-                AstKind::CallExpression(call) => calls.push(call),
-                AstKind::ThisExpression(this) if this_is_window => {
-                    let scoping = semantic.scoping();
-                    let mut scopes = scoping.scope_ancestors(node.scope_id()).map(|scope| scoping.scope_flags(scope));
-                    // A class is strict, and its fields and blocks have a `this` of their own.
-                    if scopes.all(|scope| {
-                        scope.is_top() || (!scope.is_strict_mode() && (!scope.is_function() || scope.is_arrow()))
-                    }) {
-                        values.global_this.insert(this.span.start);
-                    }
-                }
-                _ => {}
-            }
-        }
-        calls.into_iter().for_each(|call| values.bind_arguments(call));
-        values
+        let (known, trail, objects) = Default::default();
+        Self { sources: Sources::new(semantic), hidden, this_is_window, known, trail, objects }
     }
 
-    fn bind(&mut self, pattern: &'a BindingPattern<'a>, value: &'a Expression<'a>, keys: Vec<String>) {
-        match &pattern.kind {
-            BindingPatternKind::BindingIdentifier(name) => {
-                self.sources.entry(name.symbol_id()).or_default().push(Source::Value(value, keys));
-            }
-            BindingPatternKind::AssignmentPattern(with_default) => {
-                self.bind(&with_default.left, value, keys);
-                self.bind(&with_default.left, &with_default.right, Vec::new());
-            }
-            BindingPatternKind::ObjectPattern(object) => {
-                for property in &object.properties {
-                    if let Some(key) = property.key.static_name() {
-                        self.bind(&property.value, value, [&keys[..], &[key.into_owned()]].concat());
-                    }
-                }
-            }
-            BindingPatternKind::ArrayPattern(_) => {}
-        }
-    }
-
-    fn bind_arguments(&mut self, call: &'a CallExpression<'a>) {
-        let Some(parameters) = self.parameters(&call.callee) else { return };
-        let arguments = call.arguments.iter().map_while(Argument::as_expression);
-        for (parameter, argument) in parameters.items.iter().zip(arguments) {
-            self.bind(&parameter.pattern, argument, Vec::new());
-        }
-    }
-
-    fn parameters(&self, callee: &'a Expression<'a>) -> Option<&'a FormalParameters<'a>> {
-        if let Expression::Identifier(name) = callee
-            && let AstKind::Function(function) = self.semantic.symbol_declaration(self.symbol(name)?).kind()
-        {
-            return Some(&function.params);
-        }
-        match self.origin(callee) {
-            Expression::FunctionExpression(function) => Some(&function.params),
-            Expression::ArrowFunctionExpression(function) => Some(&function.params),
-            _ => None,
-        }
-    }
-
-    pub fn symbol(&self, name: &IdentifierReference) -> Option<SymbolId> {
-        self.semantic.scoping().get_reference(name.reference_id()).symbol_id()
-    }
-
-    /// The expression itself, or for a variable that is given one value, that value.
-    pub fn origin(&self, mut expression: &'a Expression<'a>) -> &'a Expression<'a> {
-        for _ in 0..LONGEST_TRAIL {
-            let Expression::Identifier(name) = expression else { break };
-            match self.symbol(name).and_then(|symbol| self.sources.get(&symbol)).map(Vec::as_slice) {
-                Some([Source::Value(value, keys)]) if keys.is_empty() => expression = value,
-                _ => break,
-            }
-        }
-        expression
+    pub fn field(&self, object: &'a ObjectExpression<'a>, name: &str) -> Option<&'a Expression<'a>> {
+        let fields = || {
+            let fields = object.properties.iter().filter_map(|field| field.as_property());
+            fields.filter_map(|field| Some((field.key.static_name()?, &field.value))).collect()
+        };
+        self.objects.borrow_mut().entry(object.span.start).or_insert_with(fields).get(name).copied()
     }
 
     pub fn thing(&self, expression: &'a Expression<'a>) -> Option<Thing> {
@@ -162,11 +73,12 @@ impl<'s, 'a> Values<'s, 'a> {
         let thing = |expression| self.thing_within(expression, reach);
         let member = |member: &'a MemberExpression<'a>| {
             let name = member.static_property_name()?;
-            property(thing(member.object()), name)
+            self.property(thing(member.object()), name)
         };
         match expression {
             Expression::Identifier(name) => self.named(name),
-            Expression::ThisExpression(this) => self.global_this.contains(&this.span.start).then_some(Thing::Window),
+            Expression::ThisExpression(this) => self.this(*self.sources.this_scopes.get(&this.span.start)?, reach),
+            Expression::AwaitExpression(promise) => thing(&promise.argument),
             Expression::SequenceExpression(sequence) => thing(sequence.expressions.last()?),
             Expression::AssignmentExpression(assignment) => thing(&assignment.right),
             Expression::LogicalExpression(both) if both.operator == LogicalOperator::And => thing(&both.right),
@@ -174,11 +86,12 @@ impl<'s, 'a> Values<'s, 'a> {
             Expression::ConditionalExpression(choice) => likelier(thing(&choice.consequent), thing(&choice.alternate)),
             Expression::ObjectExpression(_) | Expression::ArrayExpression(_) => Some(Thing::Own),
             Expression::NewExpression(new) => {
-                let Some(Thing::Global(class)) = thing(&new.callee) else { return None };
+                let Some(Thing::Global(class)) = thing(&new.callee) else { return self.instance(&new.callee, reach) };
                 let site = new.span.start;
                 match class.as_str() {
                     "XMLHttpRequest" => Some(Thing::Request { site }),
                     "Image" => Some(Thing::Element { tag: "img".to_owned(), site }),
+                    "CSSStyleSheet" => Some(Thing::Element { tag: "style".to_owned(), site }),
                     "Audio" => Some(Thing::Element { tag: "audio".to_owned(), site }),
                     _ => None,
                 }
@@ -192,29 +105,65 @@ impl<'s, 'a> Values<'s, 'a> {
         }
     }
 
+    fn this(&self, scope: ScopeId, reach: usize) -> Option<Thing> {
+        match self.sources.maker(scope) {
+            AstKind::Class(class) => self.instance_of(class, reach),
+            AstKind::Function(_) => match self.sources.receivers.get(&scope)? {
+                Some(receiver) => self.thing_within(receiver, reach),
+                None => (!self.sources.semantic.scoping().scope_flags(scope).is_strict_mode()).then_some(Thing::Window),
+            },
+            _ => self.this_is_window.then_some(Thing::Window),
+        }
+    }
+
+    /// What `new` makes of a class of the script's own.
+    fn instance(&self, class: &'a Expression<'a>, reach: usize) -> Option<Thing> {
+        let class = match self.sources.origin(class) {
+            Expression::ClassExpression(class) => class,
+            Expression::Identifier(name) => {
+                self.sources.semantic.symbol_declaration(self.sources.symbol(name)?).kind().as_class()?
+            }
+            _ => return None,
+        };
+        self.instance_of(class, reach.checked_sub(1)?)
+    }
+
+    fn instance_of(&self, class: &'a Class<'a>, reach: usize) -> Option<Thing> {
+        class.super_class.as_ref().map_or(Some(Thing::Own), |parent| self.instance(parent, reach))
+    }
+
     fn result(&self, call: &'a CallExpression<'a>, reach: usize) -> Option<Thing> {
-        let callee = call.callee.as_member_expression()?;
-        let element = |tag: String| Some(Thing::Element { tag, site: call.span.start });
-        let tag = |index: usize| match self.origin(argument(&call.arguments, index)?) {
-            Expression::StringLiteral(name) => Some(name.value.as_str().to_ascii_lowercase()),
-            Expression::TemplateLiteral(name) => Some(name.single_quasi()?.as_str().to_ascii_lowercase()),
+        let (object, method) = method_of(&call.callee)?;
+        let element =
+            |tag: Option<String>| Some(Thing::Element { tag: tag.unwrap_or_default(), site: call.span.start });
+        let text = |index: usize| match self.sources.origin(argument(&call.arguments, index)?) {
+            Expression::StringLiteral(name) => Some(name.value.as_str()),
+            Expression::TemplateLiteral(name) => Some(name.single_quasi()?.as_str()),
             _ => None,
         };
-        match callee.static_property_name()? {
-            "bind" => self.thing_within(callee.object(), reach),
-            "createElement" => element(tag(0).unwrap_or_default()),
-            "createElementNS" => element(tag(1).unwrap_or_default()),
-            "getElementById" | "querySelector" => element(String::new()),
+        let word = |index: usize| text(index).filter(|text| text.len() < LONGEST_NAME);
+        match method {
+            "bind" => self.thing_within(object, reach),
+            "createElement" => element(word(0).map(str::to_ascii_lowercase)),
+            "createElementNS" => element(word(1).map(str::to_ascii_lowercase)),
+            "getElementById" => element(word(0).map(|id| format!("#{id}"))),
+            "querySelector" => element(word(0).and_then(selected)),
             "appendChild" => self.thing_within(argument(&call.arguments, 0)?, reach),
-            "assign" if callee.object().is_specific_id("Object") => {
-                self.thing_within(argument(&call.arguments, 0)?, reach)
-            }
+            "assign" if object.is_specific_id("Object") => self.thing_within(argument(&call.arguments, 0)?, reach),
+            "open" => matches!(self.thing_within(object, reach)?, Thing::Global(path) if path == "caches")
+                .then_some(Thing::Cache),
             _ => None,
         }
     }
 
+    /// What `name` is on `owner`. On an unknown owner, the script's own method is likelier than the browser's.
+    pub fn property(&self, owner: Option<Thing>, name: &str) -> Option<Thing> {
+        let is_unknown = owner.is_none();
+        property(owner, name).filter(|_| !(is_unknown && self.sources.methods.contains(name)))
+    }
+
     pub fn named(&self, name: &IdentifierReference) -> Option<Thing> {
-        match self.symbol(name) {
+        match self.sources.symbol(name) {
             Some(symbol) => self.variable(symbol),
             None if self.hidden.contains(name.name.as_str()) => None,
             None => property(Some(Thing::Window), &name.name),
@@ -225,19 +174,21 @@ impl<'s, 'a> Values<'s, 'a> {
         if let Some(known) = self.known.borrow().get(&symbol) {
             return known.clone();
         }
-        let scoping = self.semantic.scoping();
-        let Some(sources) = self.sources.get(&symbol) else {
+        let scoping = self.sources.semantic.scoping();
+        let Some(sources) = self.sources.variables.get(&symbol) else {
             // `var fetch;` at the top of a classic script leaves the browser's in place.
             let is_global = scoping.symbol_scope_id(symbol) == scoping.root_scope_id()
                 && scoping.symbol_flags(symbol) == SymbolFlags::FunctionScopedVariable
                 && !scoping.symbol_is_mutated(symbol)
-                && self.semantic.source_type().is_script();
+                && self.sources.semantic.source_type().is_script();
             return if is_global { property(Some(Thing::Window), scoping.symbol_name(symbol)) } else { None };
         };
         let thing = self.follow(symbol, || {
-            let things = sources.iter().map(|source| match source {
-                Source::Value(value, keys) => keys.iter().fold(self.thing(value), |thing, key| property(thing, key)),
-                Source::Appended(_) => None,
+            let things = sources.iter().filter(|source| !source.is_appended).map(|source| {
+                source.steps.iter().fold(self.thing(source.value), |thing, step| match step {
+                    Step::Key(name) => self.property(thing, name),
+                    Step::Item => None,
+                })
             });
             things.fold(None, likelier)
         })?;
@@ -255,101 +206,18 @@ impl<'s, 'a> Values<'s, 'a> {
         self.trail.borrow_mut().pop();
         Some(value)
     }
-
-    /// The strings that an expression may be, with [`HOLE`] for what is not known.
-    pub fn texts(&self, expression: &'a Expression<'a>) -> Vec<String> {
-        self.steps.set(0);
-        self.forms(expression)
-    }
-
-    fn forms(&self, expression: &'a Expression<'a>) -> Vec<String> {
-        self.steps.set(self.steps.get() + 1);
-        let mut forms =
-            if self.steps.get() > MOST_STEPS { None } else { self.known_forms(expression) }.unwrap_or_else(unknown);
-        forms.dedup();
-        if forms.len() > MOST_FORMS {
-            forms.truncate(MOST_FORMS - 1);
-            forms.extend(unknown());
-        }
-        forms
-    }
-
-    fn known_forms(&self, expression: &'a Expression<'a>) -> Option<Vec<String>> {
-        Some(match expression {
-            Expression::StringLiteral(literal) => vec![literal.value.to_string()],
-            Expression::TemplateLiteral(template) => {
-                let mut forms = vec![String::new()];
-                for (index, quasi) in template.quasis.iter().enumerate() {
-                    forms.iter_mut().for_each(|form| form.push_str(quasi.value.cooked.as_deref().unwrap_or_default()));
-                    if let Some(expression) = template.expressions.get(index) {
-                        forms = join(forms, &self.forms(expression));
-                    }
-                }
-                forms
-            }
-            Expression::BinaryExpression(sum) if sum.operator == BinaryOperator::Addition => {
-                join(self.forms(&sum.left), &self.forms(&sum.right))
-            }
-            Expression::ConditionalExpression(choice) => {
-                [self.forms(&choice.consequent), self.forms(&choice.alternate)].concat()
-            }
-            Expression::LogicalExpression(either) => [self.forms(&either.left), self.forms(&either.right)].concat(),
-            Expression::SequenceExpression(sequence) => self.forms(sequence.expressions.last()?),
-            Expression::AssignmentExpression(assignment) => self.forms(&assignment.right),
-            Expression::Identifier(name) => self.variable_forms(self.symbol(name)?)?,
-            Expression::NewExpression(new)
-                if ["URL", "Request"].iter().any(|class| new.callee.is_specific_id(class)) =>
-            {
-                let path = self.forms(argument(&new.arguments, 0)?);
-                let base = argument(&new.arguments, 1).and_then(|base| url::Url::parse(&self.forms(base).pop()?).ok());
-                let resolve =
-                    |path: &String| Some(base.as_ref()?.join(path).ok().filter(|_| !path.contains(HOLE))?.into());
-                path.into_iter().map(|path| resolve(&path).unwrap_or(path)).collect()
-            }
-            Expression::CallExpression(call) => match call.callee_name()? {
-                "createObjectURL" => vec![format!("blob:{HOLE}")],
-                "toDataURL" => vec![format!("data:image/png,{HOLE}")],
-                "encodeURI" | "String" => self.forms(argument(&call.arguments, 0)?),
-                _ => return None,
-            },
-            _ => match expression.as_member_expression()? {
-                member if member.static_property_name()? == "href" => match self.origin(member.object()) {
-                    url @ Expression::NewExpression(_) => self.forms(url),
-                    // The page's own address is a way to reload it.
-                    object if self.thing(object)? == Thing::Global("location".to_owned()) => vec![String::new()],
-                    _ => return None,
-                },
-                member => self.forms(self.field(member.object(), member.static_property_name()?)?),
-            },
-        })
-    }
-
-    fn field(&self, object: &'a Expression<'a>, name: &str) -> Option<&'a Expression<'a>> {
-        let Expression::ObjectExpression(object) = self.origin(object) else { return None };
-        let mut properties = object.properties.iter().filter_map(|property| property.as_property());
-        properties.find(|property| property.key.is_specific_static_name(name)).map(|property| &property.value)
-    }
-
-    fn variable_forms(&self, symbol: SymbolId) -> Option<Vec<String>> {
-        let sources = self.sources.get(&symbol)?;
-        let mut forms: Vec<String> = self.follow(symbol, || {
-            let forms = sources.iter().take(MOST_FORMS + 1).flat_map(|source| match source {
-                Source::Value(value, keys) if keys.is_empty() => self.forms(value),
-                Source::Value(..) => unknown(),
-                Source::Appended(value) => join(unknown(), &self.forms(value)),
-            });
-            forms.collect()
-        })?;
-        // A function may have callers that are not seen.
-        if !matches!(self.semantic.symbol_declaration(symbol).kind(), AstKind::VariableDeclarator(_)) {
-            forms.extend(unknown());
-        }
-        Some(forms)
-    }
 }
 
-pub fn argument<'a>(arguments: &'a [Argument<'a>], index: usize) -> Option<&'a Expression<'a>> {
-    arguments.get(index)?.as_expression()
+/// The tag, or else the `#id`, that a selector asks for.
+fn selected(selector: &str) -> Option<String> {
+    let last = selector.rsplit([' ', '>', '+', '~']).next().filter(|_| !selector.contains(','))?;
+    let name = last.split(['.', '[', ':']).next()?;
+    let tag = name.split('#').next()?.to_ascii_lowercase();
+    let only_describes = tag == "link" && ["canonical", "alternate"].iter().any(|relation| last.contains(relation));
+    if tag.is_empty() {
+        return Some(name.to_owned());
+    }
+    (!only_describes && tag.chars().all(|c| c.is_ascii_alphanumeric())).then_some(tag)
 }
 
 /// What `name` is on `owner`. A few names mean one thing whatever they are found on.
@@ -360,10 +228,11 @@ pub fn property(owner: Option<Thing>, name: &str) -> Option<Thing> {
         (Some(Thing::Window), "window" | "self" | "globalThis" | "top" | "parent" | "frames" | "opener")
         | (_, "defaultView" | "contentWindow") => Some(Thing::Window),
         (Some(Thing::Window), _) => global(name),
+        (_, "contentDocument" | "ownerDocument") => global("document"),
         (_, "sendBeacon") => global("navigator.sendBeacon"),
         (_, "serviceWorker") => global("navigator.serviceWorker"),
         (Some(Thing::Global(path)), "location") if path == "document" => global("location"),
-        (Some(Thing::Global(path)), _) if path.len() < 100 => global(&format!("{path}.{name}")),
+        (Some(Thing::Global(path)), _) if path.len() < LONGEST_NAME => global(&format!("{path}.{name}")),
         _ => None,
     }
 }
@@ -377,17 +246,4 @@ fn likelier(one: Option<Thing>, other: Option<Thing>) -> Option<Thing> {
         Some(_) => 3,
     };
     if rank(&other) > rank(&one) { other } else { one }
-}
-
-fn unknown() -> Vec<String> {
-    vec![HOLE.to_string()]
-}
-
-fn join(mut fronts: Vec<String>, backs: &[String]) -> Vec<String> {
-    if let [back] = backs {
-        fronts.iter_mut().for_each(|front| front.push_str(back));
-        return fronts;
-    }
-    let pairs = fronts.iter().flat_map(|front| backs.iter().map(move |back| format!("{front}{back}")));
-    pairs.take(MOST_FORMS + 1).collect()
 }
