@@ -2,7 +2,6 @@
 //! that can be followed.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
@@ -11,6 +10,7 @@ use oxc_ast::ast::{
 };
 use oxc_semantic::{AstNode, ScopeId, Semantic, SymbolId};
 use oxc_span::GetSpan;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How far a name is followed through other names.
 pub const LONGEST_TRAIL: usize = 32;
@@ -74,28 +74,40 @@ pub struct Function<'a> {
 
 pub struct Sources<'s, 'a> {
     pub semantic: &'s Semantic<'a>,
-    /// Each in the order of the text.
-    pub variables: HashMap<SymbolId, Vec<Source<'a>>>,
-    pub fields: HashMap<(Owner, Step<'a>), Vec<Source<'a>>>,
+    /// By symbol, each in the order of the text.
+    variables: Vec<Vec<Source<'a>>>,
+    pub fields: FxHashMap<(Owner, Step<'a>), Vec<Source<'a>>>,
     /// The fields that are set on something other than `this`.
-    pub set_from_outside: HashSet<Step<'a>>,
-    pub results: HashMap<ScopeId, Vec<&'a Expression<'a>>>,
+    pub set_from_outside: FxHashSet<Step<'a>>,
+    pub results: FxHashMap<ScopeId, Vec<&'a Expression<'a>>>,
     /// Whose each `this` is, by its place.
-    pub this_scopes: HashMap<u32, ScopeId>,
+    pub this_scopes: FxHashMap<u32, ScopeId>,
     /// The `this` of the functions whose every call is seen; `None` for a plain call.
-    pub receivers: HashMap<ScopeId, Option<&'a Expression<'a>>>,
+    pub receivers: FxHashMap<ScopeId, Option<&'a Expression<'a>>>,
     /// The parameters of those functions.
-    pub closed: HashSet<SymbolId>,
+    pub closed: FxHashSet<SymbolId>,
     /// The names of the script's own methods.
-    pub methods: HashSet<Cow<'a, str>>,
+    pub methods: FxHashSet<Cow<'a, str>>,
+    /// How often each pattern was given a value, by its place.
+    walks: FxHashMap<u32, usize>,
 }
 
 impl<'s, 'a> Sources<'s, 'a> {
     pub fn new(semantic: &'s Semantic<'a>) -> Self {
-        let (variables, fields, set_from_outside, results, this_scopes, receivers, closed, methods) =
-            Default::default();
-        let mut sources =
-            Self { semantic, variables, fields, set_from_outside, results, this_scopes, receivers, closed, methods };
+        let variables = vec![Vec::new(); semantic.scoping().symbols_len()];
+        let (fields, set_from_outside, results, this_scopes, receivers, closed, methods, walks) = Default::default();
+        let mut sources = Self {
+            semantic,
+            variables,
+            fields,
+            set_from_outside,
+            results,
+            this_scopes,
+            receivers,
+            closed,
+            methods,
+            walks,
+        };
         let mut calls = Vec::new();
         for node in semantic.nodes().iter() {
             match node.kind() {
@@ -103,13 +115,26 @@ impl<'s, 'a> Sources<'s, 'a> {
                 _ => sources.note(node),
             }
         }
-        let mut call_counts = HashMap::new();
+        let mut call_counts = FxHashMap::default();
         for symbol in calls.iter().filter_map(|(call, _)| sources.symbol(call.callee.get_identifier_reference()?)) {
             *call_counts.entry(symbol).or_default() += 1;
         }
         calls.into_iter().for_each(|(call, scope)| sources.call(call, scope, &call_counts));
-        sources.variables.values_mut().for_each(|sources| sources.sort_by_key(|source| source.from));
+        sources.variables.iter_mut().for_each(|sources| sources.sort_by_key(|source| source.from));
         sources
+    }
+
+    /// `None` for a variable that is not seen to be given anything.
+    pub fn of(&self, symbol: SymbolId) -> Option<&[Source<'a>]> {
+        Some(self.variables[symbol.index()].as_slice()).filter(|sources| !sources.is_empty())
+    }
+
+    fn give(&mut self, symbol: SymbolId, source: Source<'a>) {
+        // Most variables have one source, and need no room for more.
+        match &mut self.variables[symbol.index()] {
+            sources if sources.is_empty() => *sources = vec![source],
+            sources => sources.push(source),
+        }
     }
 
     fn note(&mut self, node: &AstNode<'a>) {
@@ -123,7 +148,7 @@ impl<'s, 'a> Sources<'s, 'a> {
                 }
                 ForStatementLeft::AssignmentTargetIdentifier(name) if let Some(symbol) = self.symbol(name) => {
                     let source = Source { from: name.span.end, ..Source::new(&each.right, &[Step::Item]) };
-                    self.variables.entry(symbol).or_default().push(source);
+                    self.give(symbol, source);
                 }
                 _ => {}
             },
@@ -172,7 +197,7 @@ impl<'s, 'a> Sources<'s, 'a> {
                 Some(AstKind::ReturnStatement(result)) => result.span.end,
                 _ => 0,
             };
-            self.variables.entry(symbol).or_default().push(source);
+            self.give(symbol, source);
         }
     }
 
@@ -189,11 +214,19 @@ impl<'s, 'a> Sources<'s, 'a> {
     }
 
     fn bind(&mut self, pattern: &'a BindingPattern<'a>, value: &'a Expression<'a>, steps: &[Step<'a>], closed: bool) {
+        // A long pattern is not walked again for each of a function's many calls.
+        if pattern.kind.is_destructuring_pattern() {
+            let walks = self.walks.entry(pattern.span().start).or_default();
+            *walks += 1;
+            if *walks > LONGEST_TRAIL {
+                return;
+            }
+        }
         let and = |key| [steps, &[Step::Key(key)]].concat();
         match &pattern.kind {
             BindingPatternKind::BindingIdentifier(name) => {
                 let source = Source { from: name.span.end, ..Source::new(value, steps) };
-                self.variables.entry(name.symbol_id()).or_default().push(source);
+                self.give(name.symbol_id(), source);
                 self.closed.extend(closed.then(|| name.symbol_id()));
             }
             BindingPatternKind::AssignmentPattern(with_default) => {
@@ -215,7 +248,7 @@ impl<'s, 'a> Sources<'s, 'a> {
         }
     }
 
-    fn call(&mut self, call: &'a CallExpression<'a>, scope: ScopeId, call_counts: &HashMap<SymbolId, usize>) {
+    fn call(&mut self, call: &'a CallExpression<'a>, scope: ScopeId, call_counts: &FxHashMap<SymbolId, usize>) {
         let Some((object, method)) = method_of(&call.callee) else {
             let symbol = call.callee.get_identifier_reference().and_then(|name| self.symbol(name));
             let uses = |symbol| self.semantic.scoping().get_resolved_reference_ids(symbol).len();
@@ -283,7 +316,7 @@ impl<'s, 'a> Sources<'s, 'a> {
     pub fn origin(&self, mut expression: &'a Expression<'a>) -> &'a Expression<'a> {
         for _ in 0..LONGEST_TRAIL {
             let Expression::Identifier(name) = expression else { break };
-            match self.symbol(name).and_then(|symbol| self.variables.get(&symbol)).map(Vec::as_slice) {
+            match self.symbol(name).and_then(|symbol| self.of(symbol)) {
                 Some([source]) if source.steps.is_empty() && !source.is_appended => expression = source.value,
                 _ => break,
             }

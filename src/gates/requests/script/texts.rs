@@ -246,7 +246,7 @@ impl<'v, 's, 'a> Reader<'v, 's, 'a> {
         if !is_declared && self.calls.contains(&sources.semantic.scoping().symbol_scope_id(symbol)) {
             return None;
         }
-        let mut given = sources.variables.get(&symbol)?.as_slice();
+        let mut given = sources.of(symbol)?;
         let before = given.partition_point(|source| source.from <= name.span.start);
         // In `text = text + more`, the inner one is what came before.
         if self.variables.contains(&symbol) {

@@ -2,7 +2,7 @@
 //! gives up on anything else.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use oxc_ast::AstKind;
@@ -43,7 +43,8 @@ pub struct Values<'s, 'a> {
     /// Names that other scripts of the page declared.
     hidden: HashSet<String>,
     this_is_window: bool,
-    known: RefCell<HashMap<SymbolId, Option<Thing>>>,
+    /// By symbol, once it has been followed.
+    known: Vec<OnceCell<Option<Thing>>>,
     trail: RefCell<Vec<SymbolId>>,
     /// The object literals that were looked into, by their places.
     objects: RefCell<HashMap<u32, Fields<'a>>>,
@@ -51,7 +52,8 @@ pub struct Values<'s, 'a> {
 
 impl<'s, 'a> Values<'s, 'a> {
     pub fn new(semantic: &'s Semantic<'a>, hidden: HashSet<String>, this_is_window: bool) -> Self {
-        let (known, trail, objects) = Default::default();
+        let known = vec![OnceCell::new(); semantic.scoping().symbols_len()];
+        let (trail, objects) = Default::default();
         Self { sources: Sources::new(semantic), hidden, this_is_window, known, trail, objects }
     }
 
@@ -171,11 +173,11 @@ impl<'s, 'a> Values<'s, 'a> {
     }
 
     pub fn variable(&self, symbol: SymbolId) -> Option<Thing> {
-        if let Some(known) = self.known.borrow().get(&symbol) {
+        if let Some(known) = self.known[symbol.index()].get() {
             return known.clone();
         }
         let scoping = self.sources.semantic.scoping();
-        let Some(sources) = self.sources.variables.get(&symbol) else {
+        let Some(sources) = self.sources.of(symbol) else {
             // `var fetch;` at the top of a classic script leaves the browser's in place.
             let is_global = scoping.symbol_scope_id(symbol) == scoping.root_scope_id()
                 && scoping.symbol_flags(symbol) == SymbolFlags::FunctionScopedVariable
@@ -192,8 +194,7 @@ impl<'s, 'a> Values<'s, 'a> {
             });
             things.fold(None, likelier)
         })?;
-        self.known.borrow_mut().insert(symbol, thing.clone());
-        thing
+        self.known[symbol.index()].get_or_init(|| thing).clone()
     }
 
     /// `None` where the variable is already being followed, or the trail is too long.
