@@ -165,9 +165,13 @@ impl Kit {
     /// Makes the outline, moved down by `drop`, the canvas's path.
     pub(crate) fn trace(&mut self, drop: f32) {
         self.begin();
-        for index in 0..self.outline.length {
+        // What is moved down is a faint shadow, mostly hidden, and a blob's needs only every other point.
+        let stride = 1 + usize::from(drop > 0.0 && self.outline.round && self.outline.length < BLOB_STEPS as usize);
+        let mut index = 0;
+        while index < self.outline.length {
             let Point { at, joined } = self.outline.get(index);
             self.point(vec2(at.x, at.y + drop), joined);
+            index += stride;
         }
     }
 }

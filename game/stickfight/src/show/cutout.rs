@@ -11,6 +11,10 @@ pub const PROPS: u8 = 0;
 pub const TOUCH_BUTTONS: u8 = 4;
 /// For 2 fighters' 5 faces, in 3 drawings each.
 pub const HEADS: u8 = 20;
+/// For 2 fighters' cries.
+pub const CRIES: u8 = 50;
+/// For the round's clock.
+pub const CLOCK: u8 = 52;
 
 /// A sprite in the world.
 pub struct Cutout {

@@ -123,7 +123,7 @@ impl Figure {
         let up = right.unit().perp() * (-facing * scale * 1.15);
         Frame { origin: hilt, right, up, color, strength: 1.0 }.draw(kit, ARTS[fighter.build.weapon as usize]);
         // A dark spine along the very line that hits, so that it reads against any sky.
-        kit.line(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.9, dark(kit), 9);
+        kit.speck(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.7, dark(kit).alpha(0.8));
         if fighter.action == Action::Attack && fighter.attack.is_heavy() && fighter.frame < fighter.startup - 2 {
             let swell = 0.5 + fighter.frame as f32 / fighter.startup as f32;
             Frame::upright(hilt.lerp(tip, 0.8), swell, Color::ACCENT, 1.0).draw(kit, Art::Star);

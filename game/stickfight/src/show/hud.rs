@@ -7,7 +7,7 @@ use stickfight_kit::{Align, Color, Kit, Material, Text, text_width};
 
 use super::doodle::Frame;
 use super::figure::draw_head;
-use super::{SIDES, Show, art::Art, cast, hat};
+use super::{SIDES, Show, art::Art, cast, cutout, hat};
 use crate::LEAF;
 use crate::rules::bout::{Bout, VERSUS};
 use crate::rules::duel::{Duel, Phase, ROUND_FRAMES, ROUNDS_TO_WIN};
@@ -140,7 +140,10 @@ impl Show {
         }
         if duel.phase == Phase::Fight && !duel.practice {
             let seconds = (ROUND_FRAMES - duel.clock + 59) / 60;
-            label(kit, Text::new("").number(seconds), vec2(0.0, 22.0), 15.0, 40.0, loose_ink(kit));
+            let middle = vec2(0.0, 22.0);
+            kit.sprite(cutout::CLOCK, seconds as u32, middle, 20.0, |kit| {
+                label(kit, Text::new("").number(seconds), middle, 15.0, 40.0, loose_ink(kit));
+            });
         }
     }
 }

@@ -22,6 +22,7 @@ use crate::rules::fighter::{ARENA, Action};
 use crate::words::cell;
 use art::Art;
 use cast::{Weather, setting};
+use cutout::Cutout;
 use doodle::Frame;
 use figure::Figure;
 use sounds::Cue;
@@ -216,8 +217,8 @@ impl Show {
         for side in [1 - front, front] {
             self.actors[side].shown.draw(kit, side, hat(page, side));
         }
-        for (actor, color) in self.actors.iter().zip(SIDES) {
-            actor.draw_flares(kit, color);
+        for (side, actor) in self.actors.iter().enumerate() {
+            actor.draw_flares(kit, side);
             if shapes {
                 actor.draw_shapes(kit);
             }
@@ -232,8 +233,8 @@ fn hat(page: usize, side: usize) -> Art {
 }
 
 impl Actor {
-    fn draw_flares(&self, kit: &mut Kit, color: Color) {
-        let Self { dust, spark, cry, .. } = self;
+    fn draw_flares(&self, kit: &mut Kit, side: usize) {
+        let (Self { dust, spark, cry, .. }, color) = (self, SIDES[side]);
         if dust.left > 0 {
             Frame::upright(dust.at, 1.8 - dust.left as f32 * 0.08, color, 0.5).draw(kit, Art::Dust);
         }
@@ -254,8 +255,11 @@ impl Actor {
         if cry.left > 0 && !words.is_empty() {
             let at = cry.at + vec2(0.0, (cry.left * cry.left) as f32 * 0.008);
             let half = vec2(text_width(words, 9.0) * 0.5, 0.0);
-            kit.speck(at - half, at + half, 17.0, Color::PAPER.alpha(0.85));
-            kit.text(words, at, 9.0, color, Align::Center);
+            let slot = cutout::CRIES + side as u8;
+            Cutout { slot, key: self.cry_row as u32, height: 0.0, reach: half.x + 10.0 }.paste(kit, at, 1.0, &|kit| {
+                kit.speck(half * -1.0, half, 17.0, Color::PAPER.alpha(0.85));
+                kit.text(words, Vec2::ZERO, 9.0, color, Align::Center);
+            });
         }
     }
 

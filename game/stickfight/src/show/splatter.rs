@@ -18,13 +18,13 @@ struct Layer {
 
 /// Fine spray, drops, and ragged blots.
 static INK: [Layer; 3] = [
-    Layer { every: 1, marks: 1, width: 6, stray: 1 },
+    Layer { every: 2, marks: 1, width: 6, stray: 1 },
     Layer { every: 3, marks: 2, width: 13, stray: 1 },
-    Layer { every: 7, marks: 6, width: 22, stray: 3 },
+    Layer { every: 9, marks: 5, width: 22, stray: 3 },
 ];
 /// A soft core, in a tangle of fibres.
 static FLUFF: [Layer; 2] =
-    [Layer { every: 2, marks: 2, width: 38, stray: 2 }, Layer { every: 2, marks: 5, width: 3, stray: 5 }];
+    [Layer { every: 3, marks: 1, width: 36, stray: 2 }, Layer { every: 3, marks: 4, width: 3, stray: 5 }];
 
 #[derive(Clone, Copy)]
 struct Drop {
