@@ -15,6 +15,8 @@ pub const HEADS: u8 = 20;
 pub const CRIES: u8 = 50;
 /// For the round's clock.
 pub const CLOCK: u8 = 52;
+/// For a puppet's hand and its boot.
+pub const EXTREMITIES: u8 = 53;
 
 /// A sprite in the world.
 pub struct Cutout {

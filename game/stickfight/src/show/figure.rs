@@ -156,7 +156,7 @@ impl Figure {
 fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Color, leg: bool) {
     let Limb { joint, end } = *limb;
     let (scale, seed) = (body.scale, u32::from(leg) * 7 + 11);
-    let toe = end + vec2(if leg { 7.0 } else { 1.0 } * body.facing * scale, 0.0);
+    let to_toe = vec2(if leg { 7.0 } else { 1.0 }, 0.0);
     if kit.material() == Material::Felt {
         let (girth, sole) = if leg { (6.0 * scale, vec2(0.0, -3.0)) } else { (4.8 * scale, Vec2::ZERO) };
         let extremity = if leg { kit.mix(Color::SHADE, Color::BLACK, 0.1) } else { SKIN };
@@ -166,9 +166,12 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Col
         if SIDES.contains(&color) {
             kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
         }
-        kit.limb(end + sole, toe + sole, 4.8 * scale, extremity, seed + 2);
+        let cutout = Cutout { slot: cutout::EXTREMITIES + u8::from(leg), key: 0, height: 0.0, reach: 9.0 + to_toe.x };
+        cutout
+            .paste(kit, end + sole, scale * body.facing, &|kit| kit.limb(Vec2::ZERO, to_toe, 4.8, extremity, seed + 2));
     } else {
         // The last short stroke is a foot, or a fist.
+        let toe = end + to_toe * (body.facing * scale);
         kit.path(&[root, joint, end, toe], seed).stroke(3.1 * scale, color);
     }
 }

@@ -24,7 +24,7 @@ static INK: [Layer; 3] = [
 ];
 /// A soft core, in a tangle of fibres.
 static FLUFF: [Layer; 2] =
-    [Layer { every: 3, marks: 1, width: 36, stray: 2 }, Layer { every: 3, marks: 4, width: 3, stray: 5 }];
+    [Layer { every: 4, marks: 2, width: 38, stray: 2 }, Layer { every: 4, marks: 5, width: 3, stray: 5 }];
 
 #[derive(Clone, Copy)]
 struct Drop {
