@@ -36,10 +36,16 @@ const SCENES = [
   { name: "feltling", built: ["feltling", "felt"], reach: feltling.busiestMeadow },
 ];
 
-const EMPTY_PAGE = "<!doctype html><link rel=icon href=data:,>";
+const EMPTY_PAGE =
+  "<!doctype html><link rel=icon href=data:,><script>(function idle() { requestAnimationFrame(idle); })()</script>";
 /** With no audio context the synthesiser is idle, which is how sound is set aside. */
 const SILENCE = "AudioContext = undefined";
-const COUNT_FRAMES = "frameCount = 0; (function count() { frameCount++; requestAnimationFrame(count); })()";
+/** Counts the page's own requests for frames, since a loop beside the page's would add to its script time. */
+const COUNT_FRAMES = `{
+  const request = requestAnimationFrame;
+  frameCount = 0;
+  requestAnimationFrame = (callback) => (frameCount++, request(callback));
+}`;
 
 /** @typedef {{ selfSize: number, children: HeapNode[] }} HeapNode */
 
@@ -58,7 +64,7 @@ const allocated = ({ selfSize, children }) => children.reduce((sum, child) => su
  */
 async function measure(browser, scene, screen, seconds) {
   const html = scene.built ? build(...scene.built) : EMPTY_PAGE;
-  const options = { ...screen, hash: scene.hash, init: SILENCE, wait: html !== EMPTY_PAGE };
+  const options = { ...screen, hash: scene.hash, init: SILENCE };
   const game = await open(browser, html, options);
   try {
     await scene.reach?.(game);

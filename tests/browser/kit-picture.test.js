@@ -38,17 +38,22 @@ async function resize(game, width, height) {
   await game.frames(1);
 }
 
-test("the paper is redrawn only on a resize or for lightning", async (t) => {
+test("the paper is redrawn only on a resize, and lightning is laid over it", async (t) => {
   const game = await open(t, sampler("notebook"), { ...SMALL, init: spyOnCanvas });
   const redraws = async (action) => (await watch(game, action)).offscreen > 0;
   await game.page.keyboard.down("ArrowRight");
   assert.equal(await redraws(() => game.frames(60)), false);
   assert.equal(await redraws(() => resize(game, 600, 400)), true);
   assert.equal(await redraws(() => game.frames(20)), false);
-  assert.equal(await redraws(() => game.press("KeyL")), true);
-  assert.equal(await redraws(() => game.frames(5)), false);
-  assert.equal(await redraws(() => game.frames(5)), true);
+  const redOfPaper = async () => {
+    const reds = (await game.pixels()).data.filter((_, index) => index % 4 === 0).sort();
+    return reds[reds.length >> 1];
+  };
+  const calm = await redOfPaper();
+  assert.equal(await redraws(() => game.press("KeyL")), false);
+  assert.ok(calm - (await redOfPaper()) > 40);
   assert.equal(await redraws(() => game.frames(60)), false);
+  assert.ok(Math.abs(calm - (await redOfPaper())) < 4);
 });
 
 test("the fibre is one overlay draw a frame, and lettering uses no font", async (t) => {

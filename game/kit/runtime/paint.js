@@ -145,7 +145,7 @@ const playCommands = (words, start, count) => {
         break;
       case OP_COPY:
         context.setTransform(1 / STRETCH_STEPS, 0, 0, 1 / STRETCH_STEPS, b, c);
-        context.scale(words[at - 4], words[at - 1]);
+        context.transform(words[at - 4], words[at - 3], words[at - 2], words[at - 1], 0, 0);
         context.drawImage(layers[a].canvas, 0, 0);
         countSubpixels(context);
         break;

@@ -228,12 +228,13 @@ impl Kit {
 
     /// Copies a layer to whole device pixels, which is both crisp and quick.
     pub(crate) fn copy(&mut self, layer: Layer, at: Vec2) {
-        self.copy_stretched(layer, at, vec2(1.0, 1.0));
+        self.copy_along(layer, at, vec2(1.0, 0.0), vec2(0.0, 1.0));
     }
 
-    pub(crate) fn copy_stretched(&mut self, layer: Layer, at: Vec2, stretch: Vec2) {
+    /// Copies a layer so that a pixel's top edge becomes `across`, and its left edge `down`.
+    pub(crate) fn copy_along(&mut self, layer: Layer, at: Vec2, across: Vec2, down: Vec2) {
         let steps = |factor: f32| floor(factor * STRETCH_STEPS + 0.5) as i32;
-        self.emit(Op::Axes, steps(stretch.x), 0, 0, steps(stretch.y));
+        self.emit(Op::Axes, steps(across.x), steps(across.y), steps(down.x), steps(down.y));
         self.emit(Op::Copy, layer.0, self.pixels(at.x), self.pixels(at.y), 0);
     }
 

@@ -1,10 +1,12 @@
 //! The view, the camera, and the things that every game draws.
 
 use crate::canvas::Layer;
-use crate::math::{Vec2, max, min, vec2};
+use crate::math::{TAU, Vec2, max, min, vec2};
 use crate::{Color, Kit, Material, host};
 
-const SPRITES: usize = 63;
+const SPRITES: usize = 255;
+/// The drawings that a [pointing sprite](Kit::pointing_sprite) keeps, and so the slots that it takes.
+pub const POINTING_SLOTS: u8 = 8;
 
 /// How the game's units map to view pixels.
 #[derive(Clone, Copy)]
@@ -33,7 +35,6 @@ pub(crate) struct Stage {
     /// What the cached layers were last drawn for.
     tile_ratio: f32,
     pub sheet_ready: bool,
-    pub sheet_lit: bool,
     /// For the still and each sprite, a number made from its key and zoom, or 0.
     kept: [u32; SPRITES + 1],
 }
@@ -49,7 +50,6 @@ impl Stage {
         lavish: false,
         tile_ratio: 0.0,
         sheet_ready: false,
-        sheet_lit: false,
         kept: [0; _],
     };
 
@@ -124,7 +124,7 @@ impl Kit {
     /// A [`still`](Self::still) that can move: a thing that reaches at most `reach` from `middle`. That is one
     /// number for a square, or a half width and a half height.
     ///
-    /// Each sprite needs a `slot` of its own, from 0 to 62, and may be drawn many times in a frame. It is redrawn when
+    /// Each sprite needs a `slot` of its own, from 0 to 254, and may be drawn many times in a frame. It is redrawn when
     /// its `key` or the zoom changes, but not for a [`stretch`](Self::stretch): under a camera that zooms, place it at
     /// a fixed zoom and stretch it to size. Sprites and the still do not nest.
     pub fn sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: impl Into<Vec2>, draw: impl FnOnce(&mut Self)) {
@@ -132,7 +132,49 @@ impl Kit {
             draw(self);
             self.end_kept();
         }
-        self.show_sprite();
+        self.show_sprite(vec2(1.0, 0.0), vec2(0.0, 1.0));
+    }
+
+    /// A [`sprite`](Self::sprite) that points from (0, 0) to `to`: a limb or a sword.
+    ///
+    /// `draw` is given a unit vector. It draws the thing pointing that way, `length` long and within `margin` of that
+    /// line, and each copy is turned and stretched to fit. It takes [`POINTING_SLOTS`] slots from `slot` on. Felt
+    /// keeps a drawing for each of that many headings, so that the light stays above, and pen one for each of the boil.
+    ///
+    /// ```
+    /// # use stickfight_kit::{Color, Kit, math::Vec2};
+    /// fn draw_clock_hand(kit: &mut Kit, angle: f32) {
+    ///     kit.pointing_sprite(0, 0, 40.0, 10.0, Vec2::from_angle(angle) * 40.0, |kit, way| {
+    ///         kit.limb(Vec2::ZERO, way * 40.0, 4.0, Color::INK, 1);
+    ///     });
+    /// }
+    /// ```
+    pub fn pointing_sprite(
+        &mut self,
+        slot: u8,
+        key: u32,
+        length: f32,
+        margin: f32,
+        to: Vec2,
+        draw: impl FnOnce(&mut Self, Vec2),
+    ) {
+        let (mut drawing, mut way) = (self.boil() as u8, vec2(1.0, 0.0));
+        if self.material() == Material::Felt {
+            for heading in 0..POINTING_SLOTS {
+                let other = Vec2::from_angle(f32::from(heading) * (TAU / POINTING_SLOTS as f32));
+                if heading == 0 || other.dot(to) > way.dot(to) {
+                    (drawing, way) = (heading, other);
+                }
+            }
+        }
+        let middle = way * (length * 0.5);
+        let reach = vec2(middle.x.abs() + margin, middle.y.abs() + margin);
+        if self.begin_sprite(slot.wrapping_add(drawing), key, middle, reach) {
+            draw(self, way);
+            self.end_kept();
+        }
+        let (along, aside) = (to * (1.0 / length), to.unit().perp());
+        self.show_sprite(along * way.x - aside * way.y, along * way.y + aside * way.x);
     }
 
     fn begin_sprite(&mut self, slot: u8, key: u32, middle: Vec2, reach: Vec2) -> bool {
@@ -142,11 +184,13 @@ impl Kit {
         self.begin_kept(index, key ^ zoom.to_bits().rotate_left(16), reach * (2.0 * zoom))
     }
 
+    /// Copies the latest sprite, with its units rightwards and downwards turned into these.
     #[inline(never)]
-    fn show_sprite(&mut self) {
+    fn show_sprite(&mut self, across: Vec2, down: Vec2) {
         let (index, corner, placing) = self.stage.sprite;
         self.stage.placing = placing;
-        self.copy_stretched(Layer::kept(index), self.to_view(corner), placing.scale * (1.0 / placing.zoom));
+        let (at, shrink) = (self.to_view(across * corner.x + down * corner.y), 1.0 / placing.zoom);
+        self.copy_along(Layer::kept(index), at, self.stage.scaled(across * shrink), self.stage.scaled(down * shrink));
     }
 
     /// What widths are multiplied by.

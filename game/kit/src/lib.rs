@@ -58,6 +58,7 @@ mod text;
 
 pub use clock::{STEPS_PER_POSE, STEPS_PER_SECOND};
 pub use color::Color;
+pub use draw::POINTING_SLOTS;
 pub use game::{Game, Material};
 pub use input::{Button, Key, Pointer};
 pub use shape::Shape;

@@ -35,9 +35,8 @@ impl Kit {
         if self.reduced_motion() { 0 } else { self.steps() / STEPS_PER_POSE % BOIL_OFFSETS }
     }
 
-    /// Makes the outline the canvas's path, as a hand would follow it, `aside` pixels to its right.
+    /// Adds the outline to the canvas's path, as a hand would follow it, `aside` pixels to its right.
     fn trace_by_hand(&mut self, mut seed: f32, tremor: f32, aside: f32) {
-        self.begin();
         let (boil, mut from) = (self.boil(), Vec2::ZERO);
         for index in 0..self.outline.length {
             let Point { at, joined } = self.outline.get(index);
@@ -71,12 +70,17 @@ impl Kit {
         let tremor = clamp(extent / 60.0, 0.15, 1.0);
         let passes = clamp(width / NIB_PIXELS + 1.3, 2.0, 4.0) as u32;
         let nib = max(min(width, NIB_PIXELS), width * 0.3);
-        for pass in 0..passes {
-            let (t, seed) = (pass as f32 / (passes - 1) as f32, seed + pass as f32 * 0.31);
-            self.trace_by_hand(seed, tremor, (t - 0.5) * (width - nib) * 0.62);
-            self.ink_path(nib * 0.72 * (1.05 - 0.2 * t) * jitter(seed, self.boil()).1, color);
+        // Only neighbouring passes overlap and pool, so every other one can share a stroke.
+        for (first, pressure) in [(0, 1.05), (1, 0.85)] {
+            self.begin();
+            for pass in (first..passes).step_by(2) {
+                let aside = (pass as f32 / (passes - 1) as f32 - 0.5) * (width - nib) * 0.62;
+                self.trace_by_hand(seed + pass as f32 * 0.31, tremor, aside);
+            }
+            self.ink_path(nib * 0.72 * pressure * jitter(seed + first as f32 * 0.31, self.boil()).1, color);
         }
-        if color.is_unfaded() && extent > 16.0 {
+        // A bead would be lost in a wider line.
+        if color.is_unfaded() && extent > 16.0 && passes == 2 {
             self.pool_ink(seed, tremor, nib, color);
         }
     }
@@ -182,6 +186,10 @@ impl Kit {
         self.point(vec2(MARGIN_X - scroll.x, 0.0), false);
         self.point(vec2(MARGIN_X - scroll.x, self.view().y), true);
         self.stroke_path(1.5, Color::MARGIN);
+        if self.clock.lightning_left > 0 {
+            self.everywhere();
+            self.fill_path(Color::INK.alpha(0.3));
+        }
     }
 
     pub(crate) fn pen_prepare(&mut self, new_tiles: bool) {
@@ -189,10 +197,8 @@ impl Kit {
             self.draw_ink_texture();
             self.draw_grain();
         }
-        let lit = self.clock.lightning_left > 0;
-        if !self.stage.sheet_ready || self.stage.sheet_lit != lit {
-            self.stage.sheet_lit = lit;
-            self.draw_page(lit);
+        if !self.stage.sheet_ready {
+            self.draw_page();
         }
     }
 
@@ -214,11 +220,11 @@ impl Kit {
         self.scatter(0.012, 3.0, 0.6, const { Color::SHADE.alpha(0.25 * GRAIN_STRENGTH) });
     }
 
-    fn draw_page(&mut self, lit: bool) {
+    fn draw_page(&mut self) {
         let size = self.view() + vec2(GRAIN_TILE, GRAIN_TILE);
         self.target(Layer::SHEET, size);
         self.everywhere();
-        self.fill_path(self.mix(Color::PAPER, Color::INK, if lit { 0.3 } else { 0.0 }));
+        self.fill_path(self.mix(Color::PAPER, Color::PAPER, 0.0));
         self.repeat_tile(GRAIN_TILE);
         self.begin();
         let mut y = RULE_PITCH / 2.0;

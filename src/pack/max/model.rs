@@ -230,6 +230,8 @@ impl Model {
     }
 
     fn fill_tables(&mut self) {
+        // They are zeros already. But new memory that is read before it is written takes two page faults, not one.
+        self.buckets.fill(0);
         // Out of 2^32. Stepping along p' = p(1 - p) gives the logistic curve with no need of `exp`.
         let mut chance = CERTAIN as u32;
         for step in 0..STEPS {

@@ -26,11 +26,11 @@ pub(crate) struct Easel {
     layers: BTreeMap<i32, Vec<Piece>>,
     target: i32,
     path: Vec<Vec2>,
-    stretch: Vec2,
+    axes: [Vec2; 2],
 }
 
 impl Easel {
-    pub const NEW: Self = Self { layers: BTreeMap::new(), target: 0, path: Vec::new(), stretch: Vec2::ZERO };
+    pub const NEW: Self = Self { layers: BTreeMap::new(), target: 0, path: Vec::new(), axes: [Vec2::ZERO; 2] };
 
     pub fn play(&mut self, commands: &[Command]) {
         for &Command { op, operands: [a, b, c, d] } in commands {
@@ -44,7 +44,7 @@ impl Easel {
                     self.target = a;
                     self.layers.retain(|&layer, _| layer != a || layer == Layer::SCREEN.0);
                 }
-                Op::Axes => self.stretch = vec2(a as f32, d as f32) * (1.0 / STRETCH_STEPS),
+                Op::Axes => self.axes = [(a, b), (c, d)].map(|(x, y)| vec2(x as f32, y as f32) * (1.0 / STRETCH_STEPS)),
                 Op::Copy => self.copy(a, vec2(b as f32, c as f32)),
                 _ => {}
             }
@@ -52,7 +52,7 @@ impl Easel {
     }
 
     fn copy(&mut self, layer: i32, to: Vec2) {
-        let moved = |corner: &Vec2| to + vec2(corner.x * self.stretch.x, corner.y * self.stretch.y);
+        let moved = |corner: &Vec2| to + self.axes[0] * corner.x + self.axes[1] * corner.y;
         let copy = |piece: &Piece| Piece { corners: piece.corners.iter().map(moved).collect(), paint: piece.paint };
         let pieces: Vec<_> = self.layers.get(&layer).into_iter().flatten().map(copy).collect();
         self.layers.entry(self.target).or_default().extend(pieces);

@@ -101,6 +101,7 @@ fn no_numbers_make_drawing_panic_or_hang() {
             kit.speck(from, to, e, color);
             kit.text("Wow, é!", from, e, color, Align::Right);
             kit.sprite(seed as u8, seed, from, e, |kit| kit.blob(from, to, color, seed));
+            kit.pointing_sprite(seed as u8, seed, e, from.x, to, |kit, way| kit.limb(from, way, e, color, seed));
         });
         for _ in 0..400 {
             let picture = play.frame(FRAME);
@@ -129,6 +130,46 @@ fn a_sprite_is_redrawn_only_for_a_new_key_zoom_or_view() {
     assert!(play.shows(vec2(40.0, 100.0), MOSS) && !play.shows(vec2(100.0, 100.0), MOSS));
     play.view.x += 1.0;
     assert_eq!(play.frame(FRAME).all(Op::Fill).len(), 1);
+}
+
+/// A rod from (200, 200), with a knob on its clockwise side, that turns by a degree in each step.
+fn turning_rod(material: Material, mirror: f32) -> Harness<Probe> {
+    drawing(material, move |kit| {
+        kit.place(vec2(200.0, 200.0), 2.0);
+        kit.stretch(vec2(mirror, 1.0));
+        let to = Vec2::from_angle((kit.steps() as f32).to_radians()) * 60.0;
+        kit.pointing_sprite(9, 0, 40.0, 20.0, to, |kit, way| {
+            kit.capsule(Vec2::ZERO, way * 40.0, 2.0, 0).wash(MOSS);
+            kit.oval(way * 20.0 + way.perp() * 10.0, vec2(2.0, 2.0), 0.0, 0).wash(RUST);
+        });
+    })
+}
+
+#[test]
+fn a_pointing_sprite_ends_at_its_point_and_is_drawn_eight_times_in_a_whole_turn() {
+    for (material, mirror) in [(Material::Felt, 1.0), (Material::Felt, -1.0), (Material::Pen, -1.0)] {
+        let (mut play, mut drawings) = (turning_rod(material, mirror), 0);
+        for _ in 0..360 {
+            drawings += play.frame(FRAME).all(Op::Fill).len() / 2;
+            let (sine, cosine) = (play.kit().steps() as f32).to_radians().sin_cos();
+            let at = |along: f32, aside: f32| {
+                vec2(200.0 + mirror * (along * cosine - aside * sine), 200.0 + along * sine + aside * cosine)
+            };
+            assert!(play.shows(at(0.0, 0.0), MOSS) && play.shows(at(120.0, 0.0), MOSS));
+            assert!(!play.shows(at(130.0, 0.0), MOSS) && play.shows(at(60.0, 20.0), RUST));
+        }
+        assert_eq!(drawings, 8);
+    }
+}
+
+#[test]
+fn felt_turns_a_pointing_sprite_so_little_that_its_light_stays_above() {
+    let mut play = turning_rod(Material::Felt, 1.0);
+    for _ in 0..360 {
+        let [_, _, x, y] = play.frame(FRAME).all(Op::Axes)[0];
+        // An eighth of a half turn, which the rod's stretch by half widens.
+        assert!((x as f32).atan2(y as f32).abs().to_degrees() < 34.0, "down is {x}, {y}");
+    }
 }
 
 #[test]

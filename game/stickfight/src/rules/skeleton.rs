@@ -6,9 +6,12 @@ use super::poses::{CHANNELS, KeyPose};
 
 /// The head's radius at scale 1.
 pub const HEAD_RADIUS: f32 = 11.0;
-const TORSO: f32 = 38.0;
-const ARM_BONE: f32 = 18.0;
-const LEG_BONE: f32 = 22.0;
+/// From the hips to the neck, at scale 1.
+pub const TORSO: f32 = 38.0;
+/// Each half of an arm.
+pub const ARM_BONE: f32 = 18.0;
+/// Each half of a leg.
+pub const LEG_BONE: f32 = 22.0;
 /// How far up the torso the arms join it.
 const SHOULDER_HEIGHT: f32 = 0.88;
 /// Radians in one unit of a stored angle.

@@ -5,17 +5,28 @@ use stickfight_kit::{Color, Kit, Material, STEPS_PER_POSE};
 
 use super::SIDES;
 use super::art::Art;
-use super::cutout::{self, Cutout};
+use super::cutout::{self, Cutout, Part};
 use super::doodle::{Frame, dark};
 use crate::SKIN;
 use crate::rules::fighter::{Action, Fighter};
-use crate::rules::skeleton::{Blade, HEAD_RADIUS, Limb, Skeleton};
+use crate::rules::skeleton::{ARM_BONE, Blade, HEAD_RADIUS, LEG_BONE, Limb, Skeleton, TORSO};
 
 /// The places of the blade that its trail joins.
 const TRAIL: usize = 5;
+const SHADOW_RADIUS: f32 = 28.0;
+/// From the knot of a headband to its loose ends.
+const RIBBON_LENGTH: f32 = 22.0;
 /// The length that weapons are drawn at, and the radius that faces and hats are drawn for.
 const ART_BLADE: f32 = 44.0;
 const ART_HEAD: f32 = 12.0;
+/// Which [`Part`] is which. Limbs have a near one and then a far one.
+const UPPER_ARM: u8 = 0;
+const FOREARM: u8 = 2;
+const LEG: u8 = 4;
+const TRUNK: u8 = 6;
+const WEAPON: u8 = 7;
+const SHADOW: u8 = 8;
+const RIBBON: u8 = 9;
 
 /// A fighter, with the little that its picture needs to remember.
 #[derive(Clone, Copy)]
@@ -59,26 +70,33 @@ impl Figure {
         let (scale, felt) = (body.scale, kit.material() == Material::Felt);
         let up = (body.neck - body.hips).unit();
         let forward = up.perp() * body.facing;
-        kit.shadow(vec2(body.hips.x, 1.0), max(28.0 * scale + fighter.at.y * 0.12, 8.0));
+        let (foot, spread) = (vec2(body.hips.x, 1.0), max(scale + fighter.at.y * 0.004, 0.3));
+        let half = vec2(SHADOW_RADIUS * spread, 0.0);
+        let shadow = Part { side, index: SHADOW, key: 0, length: 2.0 * SHADOW_RADIUS, margin: 14.0 };
+        shadow.lay(kit, foot - half, foot + half, spread, &|kit, way| kit.shadow(way * SHADOW_RADIUS, SHADOW_RADIUS));
         if hat == Art::Headband && fighter.action != Action::Down {
-            let (knot, end) = (body.head - vec2(11.0 * body.facing, 5.0), body.head + *ribbon);
-            for droop in [0.0, 8.0] {
-                let tail = [knot, knot.lerp(end, 0.5) - up * (5.0 - droop), end - up * droop];
-                kit.curve(&tail, 5).stroke(if felt { 3.0 } else { 1.6 }, Color::ACCENT);
-            }
+            let knot = body.head - vec2(11.0 * body.facing, 5.0);
+            let tails = Part { side, index: RIBBON, key: 0, length: RIBBON_LENGTH, margin: 12.0 };
+            tails.lay(kit, knot, body.head + *ribbon, body.facing, &|kit, way| {
+                let (end, down) = (way * RIBBON_LENGTH, way.perp() * -1.0);
+                for droop in [0.0, 7.0] {
+                    let tail = [Vec2::ZERO, end * 0.5 + down * (4.0 - droop), end + down * droop];
+                    kit.curve(&tail, 5).stroke(if felt { 3.0 } else { 1.6 }, Color::ACCENT);
+                }
+            });
         }
 
-        // The far limbs of a puppet are in its shadow.
-        let far = if felt { kit.mix(color, Color::BLACK, 0.22) } else { color };
-        draw_limb(kit, body, body.shoulder, &body.arms[1], far, false);
-        draw_limb(kit, body, body.hips, &body.legs[1], far, true);
-        draw_limb(kit, body, body.hips, &body.legs[0], color, true);
+        draw_limb(kit, body, side, false, true);
+        draw_limb(kit, body, side, true, true);
+        draw_limb(kit, body, side, true, false);
         if felt {
-            let (waist, chest) = (body.hips + up * (3.0 * scale), body.neck - up * (10.0 * scale));
-            let belt = body.hips + up * (6.0 * scale);
-            kit.capsule(waist, chest, 11.5 * scale, 2).solid(color);
-            kit.path(&[belt + forward * (5.0 * scale), body.neck + forward * 4.0], 3).stitch(0.9, Color::STITCH);
-            kit.limb(belt - forward * (10.0 * scale), belt + forward * (10.0 * scale), 2.4, Color::ACCENT, 4);
+            let trunk = Part { side, index: TRUNK, key: 0, length: TORSO, margin: 17.0 };
+            trunk.lay(kit, body.hips, body.neck, scale * body.facing, &|kit, up| {
+                let (belt, forward) = (up * 6.0, up.perp());
+                kit.capsule(up * 3.0, up * (TORSO - 10.0), 11.5, 2).solid(color);
+                kit.path(&[belt + forward * 5.0, up * TORSO + forward * 4.0], 3).stitch(0.9, Color::STITCH);
+                kit.limb(belt - forward * 10.0, belt + forward * 10.0, 2.4, Color::ACCENT, 4);
+            });
         } else {
             let bowed = body.hips.lerp(body.neck, 0.5) - forward * 3.0;
             kit.curve(&[body.hips, bowed, body.neck], 2).stroke(3.8 * scale, color);
@@ -109,21 +127,25 @@ impl Figure {
             );
         }
 
-        self.draw_weapon(kit, color);
-        draw_limb(kit, body, body.shoulder, &body.arms[0], color, false);
+        self.draw_weapon(kit, side);
+        draw_limb(kit, body, side, false, false);
     }
 
-    fn draw_weapon(&self, kit: &mut Kit, color: Color) {
+    fn draw_weapon(&self, kit: &mut Kit, side: usize) {
         // In the order of `Weapon`.
         const ARTS: [Art; 7] =
             [Art::Sword, Art::Ruler, Art::Dagger, Art::Mallet, Art::Axe, Art::Spear, Art::Greatsword];
+        const WEAPON_MARGINS: [u8; 7] = [12, 12, 12, 21, 22, 36, 17];
         let fighter = &self.fighter;
         let Skeleton { blade: Blade { hilt, tip }, facing, scale, .. } = fighter.body;
-        let right = (tip - hilt) * (1.0 / ART_BLADE);
-        let up = right.unit().perp() * (-facing * scale * 1.15);
-        Frame { origin: hilt, right, up, color, strength: 1.0 }.draw(kit, ARTS[fighter.build.weapon as usize]);
-        // A dark spine along the very line that hits, so that it reads against any sky.
-        kit.speck(hilt.lerp(tip, 0.14), hilt.lerp(tip, 0.9), 0.7, dark(kit).alpha(0.8));
+        let (weapon, length) = (fighter.build.weapon as usize, fighter.build.weapon.heft().length.into());
+        let part = Part { side, index: WEAPON, key: weapon as u32, length, margin: WEAPON_MARGINS[weapon].into() };
+        part.lay(kit, hilt, tip, scale * facing, &|kit, way| {
+            let (right, up) = (way * (length / ART_BLADE), way.perp() * -1.15);
+            Frame { origin: Vec2::ZERO, right, up, color: SIDES[side], strength: 1.0 }.draw(kit, ARTS[weapon]);
+            // A dark spine along the very line that hits, so that it reads against any sky.
+            kit.speck(way * (length * 0.14), way * (length * 0.9), 0.7, dark(kit).alpha(0.8));
+        });
         if fighter.action == Action::Attack && fighter.attack.is_heavy() && fighter.frame < fighter.startup - 2 {
             let swell = 0.5 + fighter.frame as f32 / fighter.startup as f32;
             Frame::upright(hilt.lerp(tip, 0.8), swell, Color::ACCENT, 1.0).draw(kit, Art::Star);
@@ -153,22 +175,34 @@ impl Figure {
     }
 }
 
-fn draw_limb(kit: &mut Kit, body: &Skeleton, root: Vec2, limb: &Limb, color: Color, leg: bool) {
-    let Limb { joint, end } = *limb;
-    let (scale, seed) = (body.scale, u32::from(leg) * 7 + 11);
+fn draw_limb(kit: &mut Kit, body: &Skeleton, side: usize, leg: bool, far: bool) {
+    let (root, limbs) = if leg { (body.hips, &body.legs) } else { (body.shoulder, &body.arms) };
+    let Limb { joint, end } = limbs[usize::from(far)];
+    let (scale, color, seed) = (body.scale, SIDES[side], u32::from(leg) * 7 + 11);
     let to_toe = vec2(if leg { 7.0 } else { 1.0 }, 0.0);
     if kit.material() == Material::Felt {
-        let (girth, sole) = if leg { (6.0 * scale, vec2(0.0, -3.0)) } else { (4.8 * scale, Vec2::ZERO) };
-        let extremity = if leg { kit.mix(Color::SHADE, Color::BLACK, 0.1) } else { SKIN };
-        kit.limb(joint, end + sole * 2.0, girth * 0.88, color, seed);
-        kit.limb(root, joint, girth, color, seed + 1);
-        // The far limbs have a mixed colour, and are too hidden to need a seam.
-        if SIDES.contains(&color) {
-            kit.path(&[root, joint], seed).stitch(0.7, Color::STITCH);
+        let (length, girth, sole) = if leg { (LEG_BONE, 6.0, vec2(0.0, -3.0)) } else { (ARM_BONE, 4.8, Vec2::ZERO) };
+        for (from, to, taper, of_arm) in [(joint, end + sole * 2.0, 0.88, FOREARM), (root, joint, 1.0, UPPER_ARM)] {
+            let kind = if leg { LEG } else { of_arm };
+            let bone = Part { side, index: kind + u8::from(far), key: 0, length, margin: 10.0 };
+            bone.lay(kit, from, to, scale * taper * body.facing, &|kit, way| {
+                // The far limbs are in the puppet's shadow, and too hidden to need a seam.
+                let (end, color) = (way * length, kit.mix(color, Color::BLACK, if far { 0.22 } else { 0.0 }));
+                kit.limb(Vec2::ZERO, end, girth, color, seed);
+                if !far {
+                    kit.path(&[Vec2::ZERO, end], seed).stitch(0.7, Color::STITCH);
+                }
+                if kind == FOREARM {
+                    kit.limb(end, end + way, 5.5, SKIN, seed + 2);
+                }
+            });
         }
-        let cutout = Cutout { slot: cutout::EXTREMITIES + u8::from(leg), key: 0, height: 0.0, reach: 9.0 + to_toe.x };
-        cutout
-            .paste(kit, end + sole, scale * body.facing, &|kit| kit.limb(Vec2::ZERO, to_toe, 4.8, extremity, seed + 2));
+        if leg {
+            let boot = Cutout { slot: cutout::BOOT, key: 0, height: 0.0, reach: 16.0 };
+            boot.paste(kit, end + sole, scale * body.facing, &|kit| {
+                kit.limb(Vec2::ZERO, to_toe, 4.8, kit.mix(Color::SHADE, Color::BLACK, 0.1), seed + 2);
+            });
+        }
     } else {
         // The last short stroke is a foot, or a fist.
         let toe = end + to_toe * (body.facing * scale);

@@ -242,13 +242,8 @@ impl Actor {
             let reach = 34.0 - spark.left as f32 * 2.4;
             for ray in 0..9 {
                 let way = Vec2::from_angle(ray as f32 * 0.7 + spark.at.x) * (1.0 + 0.3 * sin(ray as f32 * 9.0));
-                kit.line(
-                    spark.at + way * reach,
-                    spark.at + way * (reach + 3.0 + spark.left as f32),
-                    1.5,
-                    Color::ACCENT,
-                    ray,
-                );
+                let start = spark.at + way * reach;
+                kit.speck(start, start + way * (3.0 + spark.left as f32), 1.25, Color::ACCENT);
             }
         }
         let words = cell(CRIES, self.cry_row, 0);

@@ -3,10 +3,12 @@
 use stickfight_kit::math::{Rng, Vec2, noise, vec2};
 use stickfight_kit::{Color, Kit, Material};
 
-/// Drops kept for each fighter; the oldest make way.
-const DROPS: usize = 64;
+use super::cutout::{self, Cutout};
 
-/// One way of marking drops. Each is a single stroke, however many drops there are.
+/// Drops kept for each fighter; the oldest make way.
+const DROPS: usize = 60;
+
+/// One way of marking drops in ink. Each is a single stroke, however many drops there are.
 struct Layer {
     /// It marks one drop in this many.
     every: u8,
@@ -19,12 +21,11 @@ struct Layer {
 /// Fine spray, drops, and ragged blots.
 static INK: [Layer; 3] = [
     Layer { every: 2, marks: 1, width: 6, stray: 1 },
-    Layer { every: 3, marks: 2, width: 13, stray: 1 },
+    Layer { every: 3, marks: 1, width: 15, stray: 1 },
     Layer { every: 9, marks: 5, width: 22, stray: 3 },
 ];
-/// A soft core, in a tangle of fibres.
-static FLUFF: [Layer; 2] =
-    [Layer { every: 4, marks: 2, width: 38, stray: 2 }, Layer { every: 4, marks: 5, width: 3, stray: 5 }];
+/// One drop in this many is a pinch of stuffing.
+const FLUFF_EVERY: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Drop {
@@ -73,11 +74,15 @@ impl Splatter {
 
     /// Draws the drops, in the world. Fluff is stuffing, so it takes no `color`.
     pub fn draw(&self, kit: &mut Kit, color: Color) {
-        let (layers, color): (&[Layer], _) = match kit.material() {
-            Material::Pen => (&INK, color.alpha(0.75)),
-            Material::Felt => (&FLUFF, Color::STITCH.alpha(0.8)),
-        };
-        for layer in layers {
+        if kit.material() == Material::Felt {
+            for (index, drop) in self.drops.iter().enumerate().take(self.thrown).step_by(FLUFF_EVERY) {
+                let size = (0.8 + 0.5 * noise(index as u32)).copysign(drop.velocity.x);
+                Cutout { slot: cutout::FLUFF, key: 0, height: 0.0, reach: 15.0 }.paste(kit, drop.at, size, &draw_fluff);
+            }
+            return;
+        }
+        let color = color.alpha(0.75);
+        for layer in &INK {
             let (mut rng, stray) = (Rng::new(1), f32::from(layer.stray));
             let mut near = |point: Vec2| point + vec2(rng.range(-stray, stray), rng.range(-stray, stray));
             for (index, drop) in self.drops.iter().enumerate().take(self.thrown) {
@@ -85,6 +90,20 @@ impl Splatter {
                     kit.speck(near(drop.at), near(drop.at - drop.velocity), f32::from(layer.width) * 0.1, color);
                 }
             }
+        }
+    }
+}
+
+/// Three tufts of loose fibres, each around a soft core.
+fn draw_fluff(kit: &mut Kit) {
+    let mut rng = Rng::new(1);
+    for (centre, size) in [(vec2(-6.0, 1.0), 4.0), (vec2(1.0, 3.0), 2.5), (vec2(10.0, -5.0), 2.0)] {
+        kit.glow(centre + vec2(0.0, size * 0.75), vec2(1.5, 0.75) * size, Color::BLACK.alpha(0.25));
+        kit.glow(centre, vec2(1.25, 1.0) * size, Color::STITCH.alpha(0.85));
+        for _ in 0..20 {
+            let curl =
+                [1.25, 2.5, 2.0].map(|reach| centre + vec2(rng.range(-reach, reach), rng.range(-1.5, 1.5)) * size);
+            kit.curve(&curl, 0).stroke(0.3, Color::STITCH.alpha(0.7));
         }
     }
 }
