@@ -69,7 +69,7 @@ const printRow = (name, ...cells) => console.log(name.padEnd(24) + cells.map((ce
 
 /** @type {(name: string, figure: string, target: string, met: boolean) => void} */
 function judge(name, figure, target, met) {
-  console.log(`${name.padEnd(52)}${figure.padStart(12)}   ${target.padEnd(22)}${met ? "ok" : "MISSED"}`);
+  console.log(`${name.padEnd(56)}${figure.padStart(12)}   ${target.padEnd(22)}${met ? "ok" : "MISSED"}`);
   if (!met) process.exitCode = 1;
 }
 
@@ -189,15 +189,22 @@ function sizes() {
   }
 }
 
-/** Runs in the page: notes when the loader starts, first reads the coded stream and hands over, and the first frame. */
-function watch() {
+/**
+ * Runs in the page: notes when the loader starts, first reads the coded stream and hands over, and the first frame.
+ * @param {string} until the note after which they are all logged
+ */
+function watch(until) {
   /** @type {Record<string, number>} */
   const times = {};
-  Object.assign(window, { times });
+  const note = (/** @type {string} */ name) => {
+    if (times[name]) return;
+    times[name] = performance.now();
+    if (name === until) console.debug(JSON.stringify(times));
+  };
   const { atob, requestAnimationFrame } = window;
   const { append } = Element.prototype;
   window.atob = (text) => {
-    times.start ??= performance.now();
+    note("start");
     return atob(text);
   };
   const { instantiate } = WebAssembly;
@@ -205,20 +212,20 @@ function watch() {
   const instantiateDecoder = (decoder, imports) => {
     WebAssembly.instantiate = instantiate;
     const nextByte = () => {
-      times.decoding ??= performance.now();
+      note("decoding");
       return imports.a.a();
     };
     return instantiate(decoder, { a: { a: nextByte } });
   };
   Object.assign(WebAssembly, { instantiate: instantiateDecoder });
   Element.prototype.append = function (/** @type {(Node | string)[]} */ ...nodes) {
-    if (nodes[0] instanceof HTMLScriptElement) times.unpacked ??= performance.now();
+    if (nodes[0] instanceof HTMLScriptElement) note("unpacked");
     append.apply(this, nodes);
   };
   window.requestAnimationFrame = (callback) =>
     requestAnimationFrame((now) => {
       callback(now);
-      times.frame ??= performance.now();
+      note("frame");
     });
 }
 
@@ -234,17 +241,17 @@ async function load(browser, html, slowdown, until) {
   const loads = [];
   for (let round = 0; round < ROUNDS; round++) {
     const empty = "<!doctype html><link rel=icon href=data:,>";
-    const settings = { realClock: true, wait: false, init: watch, pages: { "/game": html } };
+    const settings = { realClock: true, wait: false, init: `(${watch})("${until}")`, pages: { "/game": html } };
     const { page, url, close } = await open(browser, empty, settings);
     try {
       const session = await page.context().newCDPSession(page);
       await session.send("Emulation.setCPUThrottlingRate", { rate: slowdown });
       // A new context is busy for a moment, which is no part of the page's time.
       await page.waitForTimeout(500);
+      // Polling would run the driver's own script on the thread that is being timed.
+      const logged = page.waitForEvent("console", (message) => message.type() === "debug");
       await page.goto(`${url}game`, { waitUntil: "commit" });
-      const isNoted = (/** @type {string} */ name) => Reflect.get(window, "times")?.[name];
-      await page.waitForFunction(isNoted, until, { polling: 250 });
-      loads.push(await page.evaluate("times"));
+      loads.push(JSON.parse((await logged).text()));
     } finally {
       await close();
     }
@@ -253,7 +260,11 @@ async function load(browser, html, slowdown, until) {
 }
 
 async function inBrowser() {
-  const games = GAMES.map(({ name }) => ({ name, flags: ["-p", name], isOurs: true }));
+  const games = [
+    { name: "stickfight pen", flags: ["-p", "stickfight", "--palette", "palettes/notebook.toml"], isOurs: true },
+    { name: "stickfight felt", flags: ["-p", "stickfight", "--palette", "palettes/felt.toml"], isOurs: true },
+    { name: "feltling", flags: ["-p", "feltling"], isOurs: true },
+  ];
   const others = modules.map((file) => ({
     name: path.basename(file, ".wasm"),
     flags: ["--wasm", path.resolve(file)],

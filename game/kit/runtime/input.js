@@ -14,7 +14,8 @@ const FLAG_TOUCH = 1;
 const FLAG_REDUCED_MOTION = 2;
 const FLAG_AWAY = 4;
 
-const reducedMotion = matchMedia("(prefers-reduced-motion)");
+const motionQuery = matchMedia("(prefers-reduced-motion)");
+let reducedMotion = false;
 let touchDevice = matchMedia("(pointer:coarse)").matches;
 let away = false;
 /** Whether focus has been lost since the last frame: a hidden tab gets no frames, so it must hear of it later. */
@@ -42,9 +43,7 @@ const duringGesture = (action) => {
 
 const takeFlags = () => {
   const flags =
-    (touchDevice ? FLAG_TOUCH : 0) |
-    (reducedMotion.matches ? FLAG_REDUCED_MOTION : 0) |
-    (away || wasAway ? FLAG_AWAY : 0);
+    (touchDevice ? FLAG_TOUCH : 0) | (reducedMotion ? FLAG_REDUCED_MOTION : 0) | (away || wasAway ? FLAG_AWAY : 0);
   wasAway = false;
   return flags;
 };

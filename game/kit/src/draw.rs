@@ -1,7 +1,7 @@
 //! The view, the camera, and the things that every game draws.
 
 use crate::canvas::Layer;
-use crate::math::{TAU, Vec2, max, min, vec2};
+use crate::math::{Vec2, max, min, vec2};
 use crate::{Color, Kit, Material, host};
 
 const SPRITES: usize = 255;
@@ -160,12 +160,12 @@ impl Kit {
     ) {
         let (mut drawing, mut way) = (self.boil() as u8, vec2(1.0, 0.0));
         if self.material() == Material::Felt {
-            for heading in 0..POINTING_SLOTS {
-                let other = Vec2::from_angle(f32::from(heading) * (TAU / POINTING_SLOTS as f32));
-                if heading == 0 || other.dot(to) > way.dot(to) {
-                    (drawing, way) = (heading, other);
-                }
-            }
+            // The nearest heading is a neighbour in a grid of nine, whose last cell takes the number of the middle.
+            const TAN_HALF_STEP: f32 = 0.414;
+            let cell = |a: f32, b: f32| if a.abs() < b.abs() * TAN_HALF_STEP { 1 } else { 2 * u8::from(a > 0.0) };
+            let (column, row) = (cell(to.x, to.y), cell(to.y, to.x));
+            drawing = if column + row == 4 { 4 } else { row * 3 + column };
+            way = vec2(f32::from(column) - 1.0, f32::from(row) - 1.0).unit();
         }
         let middle = way * (length * 0.5);
         let reach = vec2(middle.x.abs() + margin, middle.y.abs() + margin);
