@@ -29,7 +29,7 @@ const SLOWDOWN = 4;
 const LEAST_UNPACKED_KB_A_SECOND = 500;
 const MOST_REBUILD_MS = 300;
 const MOST_SERVE_RATIO = 1.2;
-const ROUNDS = 5;
+const ROUNDS = 9;
 
 /** What the tool gives cargo, so that the baselines start from the same module. */
 const PROFILE = ["inherits='release'", "opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'"];
@@ -304,7 +304,7 @@ function edit(name) {
   fs.appendFileSync(source, `#[unsafe(no_mangle)]\nextern "C" fn edit_${mark}() {}\n`);
 }
 
-/** From an edit until `serve` has a new page, beside cargo and wasm-opt alone on a like edit. @param {string} name */
+/** From an edit until `serve` has a new page, beside cargo and wasm-opt alone on the same edit. @param {string} name */
 async function serveAgainstBareTools(name) {
   const settings = PROFILE.map((setting) => `--config=profile.bare.${setting}`);
   const cargo = [
@@ -322,10 +322,6 @@ async function serveAgainstBareTools(name) {
   };
   bareBuild();
   const [bare, served] = /** @type {number[][]} */ ([[], []]);
-  for (let round = 0; round < ROUNDS; round++) {
-    edit(name);
-    bare.push(await milliseconds(bareBuild));
-  }
 
   const server = spawn(tool, ["serve", "-p", name, "--port", "0"], { cwd: scratch, env });
   const exited = once(server, "exit");
@@ -340,11 +336,13 @@ async function serveAgainstBareTools(name) {
   };
   try {
     await hear(progress, "Reloaded");
+    // Serve goes on to pack each page for its true size, and nothing is timed until that is done.
+    await hear(results, "bytes");
     for (let round = 0; round < ROUNDS; round++) {
-      // By the next save, serve has finished packing the last one for its true size.
-      await hear(results, "bytes");
       edit(name);
       served.push(await milliseconds(() => hear(progress, "Reloaded")));
+      await hear(results, "bytes");
+      bare.push(await milliseconds(bareBuild));
     }
   } finally {
     server.kill();
