@@ -44,6 +44,7 @@ mod felt;
 mod game;
 mod host;
 mod input;
+mod kept;
 pub mod math;
 mod outline;
 mod page;
@@ -58,9 +59,9 @@ mod text;
 
 pub use clock::{STEPS_PER_POSE, STEPS_PER_SECOND};
 pub use color::Color;
-pub use draw::POINTING_SLOTS;
 pub use game::{Game, Material};
 pub use input::{Button, Key, Pointer};
+pub use kept::POINTING_SLOTS;
 pub use shape::Shape;
 pub use sound::{Tone, Wave};
 pub use text::{Align, Text, text_width};

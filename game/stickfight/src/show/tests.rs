@@ -95,3 +95,38 @@ fn ink_dries_where_it_lands_and_fluff_falls_to_the_ground() {
         assert_eq!(settled.iter().all(|at| at.y >= 0.0), material == Material::Felt);
     }
 }
+
+/// Draws one fighter and nothing else, with 3 pixels to a unit of the world.
+pub struct Portrait(Figure);
+
+stickfight_kit::game! { Portrait, name: "portrait", materials: [felt], roles: {} }
+
+impl stickfight_kit::Game for Portrait {
+    const NEW: Self = Self(Figure::ZERO);
+
+    fn step(&mut self, _: &mut Kit) {}
+
+    fn draw(&self, kit: &mut Kit) {
+        kit.camera(self.0.fighter.body.hips, 3.0);
+        self.0.draw(kit, 0, Art::Dunce);
+    }
+}
+
+#[test]
+fn the_blade_that_is_drawn_is_the_blade_that_hits() {
+    let (mut stage, mut portrait) = (Stage::new(Material::Pen), Harness::<Portrait>::new(Material::Felt));
+    for buttons in [HEAVY, JUMP | HEAVY, CROUCH | HEAVY, GUARD].into_iter().flat_map(|buttons| [buttons; 60]) {
+        stage.hold([buttons; 2], 1);
+        for fighter in stage.bout.duel.fighters {
+            portrait.game().0.follow(&fighter);
+            portrait.frame(0.0);
+            let steel = portrait.kit().mix(crate::STEEL, Color::STITCH, 0.5);
+            let (blade, middle) = (fighter.body.blade, portrait.view * 0.5);
+            let at = |along: f32| middle + (blade.hilt.lerp(blade.tip, along) - fighter.body.hips) * 3.0;
+            // A wind-up's glint lies over the blade at 0.8.
+            assert!(portrait.shows(at(0.4), steel) && !portrait.shows(at(1.03), steel), "{blade:?}");
+            let glints = fighter.action == Action::Attack && fighter.frame < fighter.startup;
+            assert!(glints || portrait.shows(at(0.95), steel), "{blade:?}");
+        }
+    }
+}
