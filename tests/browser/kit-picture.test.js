@@ -99,6 +99,25 @@ test("the canvas has a pixel for each of the screen's, and no canvas is too larg
   }
 });
 
+test("the boil stops when the player asks for less motion in the middle of a game", async (t) => {
+  const game = await open(t, sampler("notebook"), SMALL);
+  const boils = async () => {
+    await game.frames(1);
+    const before = await game.pixels();
+    await game.frames(5);
+    return !before.data.equals((await game.pixels()).data);
+  };
+  assert.equal(await boils(), true);
+  // The game's query is older than this one, and so hears of the change first.
+  await game.page.evaluate(() => {
+    window.query = matchMedia("(prefers-reduced-motion)");
+    window.changed = new Promise((resolve) => (window.query.onchange = resolve));
+  });
+  await game.page.emulateMedia({ reducedMotion: "reduce" });
+  await game.page.evaluate(() => window.changed);
+  assert.equal(await boils(), false);
+});
+
 test("the canvas follows the page to a sharper screen", async (t) => {
   const game = await open(t, sampler("notebook"), SMALL);
   await game.page.evaluate(() => (window.devicePixelRatio = 2));

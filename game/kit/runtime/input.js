@@ -15,7 +15,8 @@ const FLAG_REDUCED_MOTION = 2;
 const FLAG_AWAY = 4;
 
 const motionQuery = matchMedia("(prefers-reduced-motion)");
-let reducedMotion = false;
+/** Kept here because asking the query in each frame is slow. */
+let reducedMotion = motionQuery.matches;
 let touchDevice = matchMedia("(pointer:coarse)").matches;
 let away = false;
 /** Whether focus has been lost since the last frame: a hidden tab gets no frames, so it must hear of it later. */
@@ -105,6 +106,7 @@ const listen = () => {
   canvas.oncontextmenu = () => false;
   addEventListener("touchend", wakeSound);
   addEventListener("gamepadconnected", () => (gamepadSeen = true));
+  motionQuery.onchange = () => (reducedMotion = motionQuery.matches);
   onblur = leave;
   onfocus = comeBack;
   document.onvisibilitychange = () => (document.hidden ? leave() : comeBack());

@@ -15,8 +15,6 @@ const LARGEST_VIEW = 1080;
 const MOST_PIXELS = 9e6;
 const CARD_WIDTH = 1200;
 const CARD_HEIGHT = 630;
-/** Asking the browser about its screen is slow, and the answers seldom change. */
-const FRAMES_PER_POLL = 16;
 
 /** @type {Game} */
 let game;
@@ -30,7 +28,6 @@ let viewHeight = 0;
 let viewRatio = 0;
 let screenRatio = 0;
 let lastFrameTime = 0;
-let framesRun = 0;
 
 /**
  * @param {number} pointer
@@ -126,11 +123,8 @@ const fail = (error) => {
 /** @param {number} time */
 const runFrame = (time) => {
   try {
-    if (framesRun++ % FRAMES_PER_POLL === 0) {
-      reducedMotion = motionQuery.matches;
-      // Moving to another screen changes the ratio without a resize.
-      if (screenRatio !== devicePixelRatio) resize();
-    }
+    // Moving to another screen changes the ratio without a resize.
+    if (screenRatio !== devicePixelRatio) resize();
     if (gamepadSeen) pollGamepads();
     game.kit_frame(time - (lastFrameTime || time), viewWidth, viewHeight, viewRatio, takeFlags());
   } catch (error) {
