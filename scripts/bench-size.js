@@ -249,7 +249,8 @@ async function load(browser, html, slowdown, until) {
       // A new context is busy for a moment, which is no part of the page's time.
       await page.waitForTimeout(500);
       // Polling would run the driver's own script on the thread that is being timed.
-      const logged = page.waitForEvent("console", (message) => message.type() === "debug");
+      const isTimes = (/** @type {import("playwright-core").ConsoleMessage} */ message) => message.type() === "debug";
+      const logged = page.waitForEvent("console", isTimes);
       await page.goto(`${url}game`, { waitUntil: "commit" });
       loads.push(JSON.parse((await logged).text()));
     } finally {
