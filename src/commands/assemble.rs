@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::draft::{self, Draft};
 use crate::compile::{self, Compiled};
-use crate::glue::{self, Glue};
+use crate::glue::{self, Bound, Glue};
 use crate::plan::{Effort, Plan, Source};
 use crate::report::size;
+use crate::site::Omissions;
 use crate::site::find::{self, FoundPage, PageSearch};
+use crate::support::doubt::Doubt;
 use crate::support::error::Result;
 use crate::support::ui;
 use crate::{pack, shrink};
@@ -31,6 +33,9 @@ pub struct Built {
     pub facts: Vec<(&'static str, String)>,
     /// The bytes after each stage.
     pub stages: Vec<(&'static str, usize)>,
+    /// What may keep the game from starting.
+    pub doubts: Vec<Doubt>,
+    pub omissions: Option<Omissions>,
     shrunk: shrink::Shrunk,
     /// How much of the page is the payload and its loader.
     packed_length: usize,
@@ -125,10 +130,10 @@ pub fn finish(game: &Game, plan: &Plan) -> Result<Built> {
         ("packed", payload_bytes),
         ("page", page.len()),
     ];
-    let mut inputs = draft.inputs();
-    if let Source::Crate(game) = &plan.source {
-        inputs.extend(compile::files_read(game));
-    }
+    let compiled_from = if let Source::Crate(game) = &plan.source { compile::files_read(game) } else { Vec::new() };
+    let (sources, inputs) = (draft.sources(), [&draft.inputs()[..], &compiled_from].concat());
+    let Bound { doubts, omissions, .. } = draft.bound;
+    let doubts = [compile::doubts(&game.compiled.module, &compiled_from), doubts].concat();
     let crate_name = game.compiled.file_name.trim_end_matches(".wasm").replace('-', "_");
-    Ok(Built { crate_name, page, sources: draft.sources(), inputs, facts, stages, shrunk, packed_length })
+    Ok(Built { crate_name, page, sources, inputs, facts, stages, doubts, omissions, shrunk, packed_length })
 }

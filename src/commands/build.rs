@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::outputs;
 use crate::gates::Subject;
 use crate::plan::flags::Cli;
-use crate::plan::{self, Order, Plan};
+use crate::plan::{self, Effort, Order, Plan};
 use crate::report::size;
 use crate::support::error::{Error, Failure, Result};
 
@@ -37,6 +37,9 @@ fn gate_and_publish(built: &Built, plan: &Plan, judge: &Judge) -> Result<Option<
         facts: built.facts.clone(),
         stages: &built.stages,
         sources: &built.sources,
+        // A page for finding a fault is wanted most when it fails.
+        doubts: if plan.effort == Effort::Debug { &[] } else { &built.doubts },
+        omissions: built.omissions.as_ref(),
         largest_parts: Some(&|| size::largest_parts(&built.parts())),
     };
     let verdict = judge.judge(&subject)?;

@@ -12,7 +12,7 @@ pub fn run(path: &Path, args: GateArgs) -> Result<Option<Failure>> {
     let judge = Judge::for_page(args, path)?;
     let report_error = |error: &Error| judge.report_error(error);
     let page = files::read("the page", path, LARGEST_PAGE).inspect_err(report_error)?;
-    let subject = Subject { page: &page, path, facts: Vec::new(), stages: &[], sources: &[], largest_parts: None };
+    let subject = Subject::finished(&page, path);
     let verdict = judge.judge(&subject).inspect_err(report_error)?;
     judge.record(&verdict, None)?;
     judge.conclude(&verdict);

@@ -23,7 +23,7 @@ pub fn run(path: &Path, palette: &Path, out: Option<&Path>, args: GateArgs) -> R
     let (page, origin) = repaint(path, palette).inspect_err(report_error)?;
     let (page, facts) = (page.as_bytes(), vec![("palette", origin)]);
     let stages = [("page", page.len())];
-    let subject = Subject { page, path: out, facts, stages: &stages, sources: &[], largest_parts: None };
+    let subject = Subject { facts, stages: &stages, ..Subject::finished(page, out) };
     let verdict = judge.judge(&subject).inspect_err(report_error)?;
     judge.record(&verdict, Some(page))?;
     judge.conclude(&verdict);

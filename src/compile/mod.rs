@@ -4,6 +4,7 @@ mod cargo;
 mod getrandom;
 mod remedy;
 mod rustflags;
+mod unsupported;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 
 pub use cargo::{files_read, last_module_bytes};
+pub use unsupported::doubts;
 
 /// Debug information can make a module many times the size of the page that it becomes.
 const MODULE_LIMIT: u64 = 1 << 30;

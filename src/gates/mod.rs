@@ -16,6 +16,8 @@ pub use zip::{archive as zip, holds as zip_holds, is_ours as is_our_zip};
 
 pub use crate::pack::LARGEST_PAGE;
 use crate::plan::{GateArgs, Waiver};
+use crate::site::Omissions;
+use crate::support::doubt::{Doubt, Sign};
 use crate::support::error::{Doing, Error, Failure, Result};
 use crate::support::ui;
 
@@ -29,8 +31,27 @@ pub struct Subject<'a> {
     pub stages: &'a [(&'static str, usize)],
     /// The user's template and scripts, so that a finding can name the place in their file.
     pub sources: &'a [(PathBuf, String)],
+    /// What may keep the game from starting.
+    pub doubts: &'a [Doubt],
+    pub omissions: Option<&'a Omissions>,
     /// Called only for a page that is too large.
     pub largest_parts: Option<&'a dyn Fn() -> Vec<(String, usize)>>,
+}
+
+impl<'a> Subject<'a> {
+    /// A page of whose making nothing is known.
+    pub fn finished(page: &'a [u8], path: &'a Path) -> Self {
+        Self {
+            page,
+            path,
+            facts: Vec::new(),
+            stages: &[],
+            sources: &[],
+            doubts: &[],
+            omissions: None,
+            largest_parts: None,
+        }
+    }
 }
 
 /// What the gates found, and the files that they made on the way.
@@ -86,21 +107,24 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
         let help = (!waivers.is_empty()).then(|| format!("to accept those that can be waived, pass {waivers}"));
         report.failures.push(Failed { gate: Gate::Requests, message, help });
     }
-    let mut screenshot = None;
+    let (exceptions, mut screenshot) = (&args.exceptions, None);
+    let options = play::Options {
+        allowed_hosts: &exceptions.allow_host,
+        min_fps: args.min_fps,
+        allow_blank: args.allow_blank,
+        allowed_files: &exceptions.allow_file,
+        dropped_hosts: &Vec::from_iter(exceptions.dropped_hosts().cloned()),
+        waives_missing_files: exceptions.waives(Waiver::MissingFile),
+        waives_favicon: exceptions.waives(Waiver::Favicon),
+        omissions: subject.omissions,
+    };
     if args.plays() {
-        let exceptions = &args.exceptions;
-        let options = play::Options {
-            allowed_hosts: &exceptions.allow_host,
-            min_fps: args.min_fps,
-            allow_blank: args.allow_blank,
-            allowed_files: &exceptions.allow_file,
-            dropped_hosts: &Vec::from_iter(exceptions.dropped_hosts().cloned()),
-            waives_missing_files: exceptions.waives(Waiver::MissingFile),
-            waives_favicon: exceptions.waives(Waiver::Favicon),
-        };
         let played = play::run(page, &options)?;
         report.failures.extend(played.failures);
         (report.play, screenshot) = (Some(played.figures), played.screenshot);
+    } else if report.requests.is_empty() && !exceptions.waives(Waiver::Start) {
+        let stands = |doubt: &&Doubt| doubt.sign != Sign::MissingFile || !options.waives_missing_files;
+        report.failures.extend(play::trial::run(page, &Vec::from_iter(subject.doubts.iter().filter(stands)), &options));
     }
     Ok(Verdict { report, zip, screenshot })
 }

@@ -15,7 +15,8 @@ use super::tags::{Body, Placeholder};
 use super::user_scripts::UserScripts;
 use super::{Glue, Hosting};
 use crate::plan::Exceptions;
-use crate::site::{Gathered, Gathering, Page, References, Site};
+use crate::site::{Gathered, Gathering, Omissions, Page, References, Site};
+use crate::support::doubt::{Doubt, Sign};
 use crate::support::error::Result;
 use crate::support::ui;
 use crate::web::js::{self, Author, Kind, Linker, Names, Source, Survey};
@@ -49,6 +50,8 @@ pub struct Bound {
     pub sources: Vec<(PathBuf, String)>,
     /// Where the embedded files lie.
     pub files: Vec<PathBuf>,
+    pub omissions: Option<Omissions>,
+    pub doubts: Vec<Doubt>,
 }
 
 /// What the scripts need of the page's markup.
@@ -80,7 +83,8 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
     for script in schedule::schedule(&hosting, &user, page, site, naming, glue_runs_first)?.scripts {
         survey.add(Survey::of(&Source::glue("the game's script", Kind::Classic, script))?);
     }
-    hosting.add_comforts(&survey, page.path.is_none() && user.is_empty());
+    let has_no_page = page.path.is_none() && user.is_empty();
+    hosting.add_comforts(&survey, has_no_page);
     let scheduled = schedule::schedule(&hosting, &user, page, site, naming, glue_runs_first)?;
 
     let (gathered, served) = gather(inputs, &mut user, naming, host.module(), runtime::can_load(&survey))?;
@@ -109,6 +113,12 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
     let sees_names = user.survey.members.contains("name") || user.survey.free.contains("eval");
     let (held_events, holds_load) =
         if is_replayed { (early_events(page), hears_loading(page, &user)) } else { Default::default() };
+    let lacks_page = (has_no_page && !hosting.opens_window && host.may_need_page()).then(|| Doubt {
+        cause: "no page of its own was found".to_owned(),
+        sign: Sign::Idleness {
+            remedy: "name yours with --template FILE, or the script that starts it with --script FILE",
+        },
+    });
     let own_files = user.sources.into_iter().filter(|source| source.author == Author::User);
     Ok(Bound {
         bundle: Bundle { script, module: host.module().to_vec(), files },
@@ -117,6 +127,8 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
         markup: MarkupNeeds { placeholders, removed, canvas, held_events, holds_load },
         sources: own_files.map(|source| (source.path, source.text)).collect(),
         files: gathered.paths,
+        omissions: gathered.omissions,
+        doubts: lacks_page.into_iter().chain(gathered.doubts).collect(),
     })
 }
 

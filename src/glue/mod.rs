@@ -62,6 +62,11 @@ trait Host: fmt::Display {
         Ok(())
     }
 
+    /// Whether a game that starts itself may yet count on a page of its own.
+    fn may_need_page(&self) -> bool {
+        false
+    }
+
     /// Whether a script's address, with the file's text if it is there, is the user's way to name this glue.
     fn stands_for(&self, _address: &str, _text: Option<&str>) -> bool {
         false
@@ -160,9 +165,7 @@ impl Glue {
 
     /// Whether the game is seen to look for an element by this id.
     pub fn looks_for(&self, id: &str) -> bool {
-        let searches =
-            |glue: &WasmBindgen| ["getElementById", "querySelector"].iter().any(|call| glue.glue.text.contains(call));
-        self.host().bindings().is_some_and(searches)
+        self.host().bindings().is_some_and(WasmBindgen::looks_for_elements)
             && memchr::memmem::find(self.host().module(), id.as_bytes()).is_some()
     }
 }

@@ -49,6 +49,8 @@ pub enum Waiver {
     MissingFile,
     /// A script cannot be parsed, and so cannot be checked
     Unreadable,
+    /// The game may not start: the build does not try it in a browser
+    Start,
 }
 
 impl Exceptions {

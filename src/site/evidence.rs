@@ -151,6 +151,11 @@ impl<'a> Evidence<'a> {
         paths
     }
 
+    /// Every file that something could name.
+    pub fn candidates(&self) -> impl Iterator<Item = &Entry> {
+        self.files.values().flatten()
+    }
+
     fn has_anywhere(&self, path: &str) -> bool {
         let name = address::folded(path.rsplit(['/', '\\']).next().unwrap_or_default());
         self.file_names.contains(&name)
@@ -179,7 +184,7 @@ impl<'a> Evidence<'a> {
         // A path that climbs out of the page's folder may end in a folder that is not searched by that name.
         let above = || {
             let place = Some(self.site.place(path)).filter(|place| name != path && place.is_file())?;
-            let entry = self.files.values().flatten().find(|entry| entry.path == place)?;
+            let entry = self.candidates().find(|entry| entry.path == place)?;
             Some(Named {
                 entry: Entry::on_disk(name, entry.path.clone()),
                 spelling: Some(name.to_owned()),

@@ -9,7 +9,8 @@ use super::candidates::{Reserve, is_media, reserve};
 use super::evidence::{Evidence, Named};
 use super::module_strings::ModuleStrings;
 use super::server::warn_of_case;
-use super::{Entry, File, Page, References, Site};
+use super::{Entry, File, Omissions, Page, References, Site};
+use crate::support::doubt::{Doubt, Sign};
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::html::Element;
@@ -37,6 +38,7 @@ pub struct Gathering<'a> {
     omitted: BTreeSet<String>,
     /// Where the user has listed the files, those that are named and that the list lacks.
     unlisted: Option<BTreeMap<String, Entry>>,
+    doubts: Vec<Doubt>,
 }
 
 struct Taken {
@@ -54,6 +56,9 @@ pub struct Gathered {
     pub aliases: Vec<(String, String)>,
     /// Where the files lie.
     pub paths: Vec<PathBuf>,
+    /// `None` where the project was not searched.
+    pub omissions: Option<Omissions>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl<'a> Gathering<'a> {
@@ -71,6 +76,7 @@ impl<'a> Gathering<'a> {
             seen: BTreeSet::new(),
             omitted: BTreeSet::new(),
             unlisted: None,
+            doubts: Vec::new(),
         }
     }
 
@@ -80,7 +86,8 @@ impl<'a> Gathering<'a> {
         self.unlisted = is_listed.then(BTreeMap::new);
         let (mut evidence, strings) = (Evidence::new(self.site), ModuleStrings::read(module));
         let named = evidence.in_module(&strings);
-        warn_of_absent("the module", evidence.absent_from_module(&strings).iter().map(String::as_str));
+        self.doubts
+            .extend(warn_of_absent("the module", evidence.absent_from_module(&strings).iter().map(String::as_str)));
         (self.evidence, self.module) = (Some(evidence), Some(strings));
         self.take(named, "the module");
         let declared: Vec<_> =
@@ -175,7 +182,7 @@ impl<'a> Gathering<'a> {
             let named = evidence.in_text(&text, address::folder(&entry.name));
             // An atlas names the pictures that it was made of, beside the one that is there.
             if !named.iter().any(|named| is_media(&named.entry.name)) {
-                warn_of_absent(&who, evidence.absent_from_text(&text).into_iter());
+                self.doubts.extend(warn_of_absent(&who, evidence.absent_from_text(&text).into_iter()));
             }
             self.take(named, &who);
         }
@@ -215,6 +222,12 @@ impl<'a> Gathering<'a> {
             pending.extend(inner(name).filter(|inner| done.insert(*inner)));
         }
 
+        let omissions = self.omissions(references, packed);
+        if omissions.as_ref().is_some_and(|omissions| omissions.is_guess && !omissions.left_out.is_empty()) {
+            let cause = "it may work out the path of a file that nothing names".to_owned();
+            self.doubts.push(Doubt { cause, sign: Sign::MissingFile });
+        }
+
         let mut aliases: Vec<_> = self.site.mount.iter().map(|mount| (mount.clone(), String::new())).collect();
         let is_used = |folder: &&String| self.taken.keys().any(|name| name.starts_with(*folder));
         aliases.extend(self.omitted.iter().filter(is_used).map(|folder| (String::new(), folder.clone())));
@@ -238,13 +251,34 @@ impl<'a> Gathering<'a> {
                 "the game names {path}{others}, which --assets does not list; add `--assets {path}={name}`, or leave \
                  --assets out to take all that the game names"
             ));
+            self.doubts.push(Doubt { cause: format!("--assets does not list {path}"), sign: Sign::MissingFile });
         }
         let read = |(name, taken): (&String, &Taken)| {
             let known = references.files.get(name).map(|file| Ok(file.bytes.clone()));
             Ok(File { name: name.clone(), bytes: known.unwrap_or_else(|| taken.entry.read("the file", LIMIT))? })
         };
         let files = self.taken.iter().map(read).collect::<Result<_>>()?;
-        Ok(Gathered { files, aliases, paths: self.taken.into_values().map(|taken| taken.entry.path).collect() })
+        let paths = self.taken.into_values().map(|taken| taken.entry.path).collect();
+        Ok(Gathered { files, aliases, paths, omissions, doubts: self.doubts })
+    }
+
+    fn omissions(&self, references: &References, packed: &[PathBuf]) -> Option<Omissions> {
+        let used =
+            self.taken.values().map(|taken| &taken.entry).chain(references.files.values().map(|file| &file.entry));
+        let used: BTreeSet<_> = used.map(|entry| &entry.path).chain(packed).collect();
+        let is_left_out = |entry: &&Entry| {
+            let is_kept_out = reserve(&entry.name).is_some() || self.site.leaves_out(entry);
+            !address::extension(&entry.name).is_empty() && !used.contains(&entry.path) && !is_kept_out
+        };
+        let left_out = self.evidence.as_ref()?.candidates().filter(is_left_out).cloned().collect();
+
+        let found = self.taken.values().filter(|taken| !taken.is_declared).map(|taken| &taken.entry);
+        let addresses = |entry: &Entry| -> Vec<Entry> {
+            let short = self.omitted.iter().filter_map(|folder| entry.name.strip_prefix(folder));
+            short.chain([&*entry.name]).map(|name| Entry::on_disk(name, entry.path.clone())).collect()
+        };
+        let is_guess = self.unlisted.is_none() && self.site.declared.values().all(|declared| declared.is_single);
+        Some(Omissions { left_out, found: found.flat_map(addresses).collect(), is_guess })
     }
 
     /// Says what is taken and why, by folder, and refuses too much.
@@ -294,16 +328,16 @@ impl<'a> Gathering<'a> {
     }
 }
 
-fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) {
-    let Some(first) = names.next() else { return };
+fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) -> Option<Doubt> {
+    let first = names.next()?;
     let what = match names.count() {
         0 => format!("{}, which is", ui::excerpt(first)),
         more => format!("{} and {} more, which are", ui::excerpt(first), ui::count(more)),
     };
     ui::warn(format_args!(
-        "{who} names {what} not in the project; if a step of the project's makes them, run it first. --play shows \
-         whether the game starts without them"
+        "{who} names {what} not in the project; if a step of the project's makes them, run it first"
     ));
+    Some(Doubt { cause: format!("{} is not there", ui::excerpt(first)), sign: Sign::MissingFile })
 }
 
 fn is_script(name: &str) -> bool {

@@ -7,6 +7,7 @@ pub mod find;
 mod gather;
 mod module_strings;
 pub mod npm;
+mod omissions;
 mod page;
 mod references;
 mod server;
@@ -14,6 +15,7 @@ mod template;
 mod trunk;
 
 pub use gather::{Gathered, Gathering};
+pub use omissions::Omissions;
 pub use page::{Page, PageOptions, ids, shows_palette};
 pub use references::{Reference, References, is_hint};
 pub use server::{Entry, Folders, Site, tidy};

@@ -3,6 +3,7 @@
 pub mod built_in;
 pub mod cache;
 pub mod cargo;
+pub mod doubt;
 pub mod edits;
 pub mod error;
 pub mod files;

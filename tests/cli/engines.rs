@@ -150,7 +150,7 @@ fn wasm_bindgens_glue_is_found_by_a_bundlers_names_and_in_a_worker() {
 }
 
 /// The fixtures share a target folder, so a crate with other code needs another name.
-fn renamed_bindgen_fixture(name: &str) -> Sandbox {
+pub fn renamed_bindgen_fixture(name: &str) -> Sandbox {
     let sandbox = fixture("wasm-bindgen");
     for file in ["Cargo.toml", "Cargo.lock"] {
         sandbox.write(file, sandbox.read(file).replace("bindgen-game", name));

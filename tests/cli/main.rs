@@ -29,4 +29,5 @@ mod starter;
 mod support;
 #[cfg(unix)]
 mod toolchain;
+mod trial;
 mod trunk;

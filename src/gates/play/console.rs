@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// How a built page ends its warning of a file that it does not hold.
-const NOT_EMBEDDED: &str = " is not embedded in this page: see --assets";
+pub const NOT_EMBEDDED: &str = " is not embedded in this page: see --assets";
 
 #[derive(Debug, PartialEq)]
 pub enum Complaint {

@@ -13,6 +13,7 @@ mod record;
 mod tab;
 #[cfg(test)]
 mod tests;
+pub mod trial;
 mod verdict;
 
 use std::path::Path;
@@ -26,6 +27,7 @@ use self::record::Record;
 use self::tab::Tab;
 use super::{Failed, Play, requests};
 use crate::plan::Host;
+use crate::site::Omissions;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 
@@ -44,6 +46,8 @@ pub struct Options<'a> {
     pub dropped_hosts: &'a [Host],
     pub waives_missing_files: bool,
     pub waives_favicon: bool,
+    /// What the page lacks of its project's files, where that is known.
+    pub omissions: Option<&'a Omissions>,
 }
 
 pub struct Played {

@@ -50,6 +50,11 @@ impl Tab {
         Ok(Self { session, browser: version["product"].as_str().unwrap_or_default().to_owned() })
     }
 
+    /// Adds a script that runs after the probe, in the page and its frames.
+    pub fn add_probe(&self, source: &str) -> Result<(), CallError> {
+        self.session.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).map(drop)
+    }
+
     pub fn go_to(&self, url: &str) -> Result<(), CallError> {
         self.session.call("Page.navigate", json!({ "url": url })).map(drop)
     }
@@ -68,7 +73,7 @@ impl Tab {
         self.evaluate("this.stickfightFrames?.end()").map(drop)
     }
 
-    fn evaluate(&self, expression: &str) -> Result<Value, CallError> {
+    pub fn evaluate(&self, expression: &str) -> Result<Value, CallError> {
         Ok(self.session.call("Runtime.evaluate", json!({ "expression": expression }))?["result"]["value"].take())
     }
 

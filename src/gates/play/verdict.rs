@@ -7,6 +7,7 @@ use super::Options;
 use crate::gates::{Failed, Gate, Play};
 
 const ITEMS_SHOWN: usize = 10;
+pub const OR_WAIVE_MISSING_FILES: &str = "; if the game can do without them, pass `--waive missing-file`";
 
 /// Returns the failures, and a warning in place of one that the machine is to blame for.
 pub fn judge(figures: &Play, hang: Option<Failed>, options: &Options) -> (Vec<Failed>, Option<String>) {
@@ -18,8 +19,7 @@ pub fn judge(figures: &Play, hang: Option<Failed>, options: &Options) -> (Vec<Fa
     }
     if !figures.missing_files.is_empty() && !options.waives_missing_files {
         let message = listed("in play, the game asked for files that are not in the page:", &figures.missing_files);
-        let flags = assets_flags(&figures.missing_files);
-        let remedy = format!("embed them with `{flags}`; if the game can do without them, pass `--waive missing-file`");
+        let remedy = missing_files_remedy(&figures.missing_files, options) + OR_WAIVE_MISSING_FILES;
         failures.push(Failed::new(Gate::PlayMissingFiles, message, remedy));
     }
     if !figures.errors.is_empty() {
@@ -58,21 +58,31 @@ pub fn hang(has_crashed: bool, patience: Duration) -> Failed {
     Failed::new(Gate::PlayHang, message, "look for a loop that never ends, or memory that only grows")
 }
 
-/// One flag for each top folder, or for a file that lies in none, quoted for a shell.
-fn assets_flags(files: &[String]) -> String {
-    let tops: BTreeSet<_> = files
-        .iter()
-        .map(|file| file.trim_start_matches('/'))
-        .map(|file| file.split_once('/').map_or_else(|| format!("{file}=."), |(top, _)| top.to_owned()))
-        .collect();
-    let flag = |top: String| {
-        let is_plain = top.chars().all(|character| character.is_alphanumeric() || "._-=".contains(character));
-        if is_plain { format!("--assets {top}") } else { format!("--assets '{}'", top.replace('\'', r"'\''")) }
-    };
-    tops.into_iter().take(ITEMS_SHOWN).map(flag).collect::<Vec<_>>().join(" ")
+pub fn missing_files_remedy(files: &[String], options: &Options) -> String {
+    let flags = assets_flags(top_folders(files).into_iter().take(ITEMS_SHOWN));
+    match options.omissions.map(|omissions| omissions.assets_for(files)) {
+        Some(Some(values)) => format!("embed them with `{}`", assets_flags(values)),
+        Some(None) => "the project has no such file to publish: if a step of its own makes them, run that first".into(),
+        None => format!("embed them with `{flags}`"),
+    }
 }
 
-fn listed(heading: &str, items: &[String]) -> String {
+/// The values of `--assets` for each top folder, or for a file that lies in none.
+fn top_folders(files: &[String]) -> BTreeSet<String> {
+    let files = files.iter().map(|file| file.trim_start_matches('/'));
+    files.map(|file| file.split_once('/').map_or_else(|| format!("{file}=."), |(top, _)| top.to_owned())).collect()
+}
+
+/// Quoted for a shell.
+fn assets_flags(values: impl IntoIterator<Item = String>) -> String {
+    let flag = |value: String| {
+        let is_plain = value.chars().all(|character| character.is_alphanumeric() || "._-=/".contains(character));
+        if is_plain { format!("--assets {value}") } else { format!("--assets '{}'", value.replace('\'', r"'\''")) }
+    };
+    values.into_iter().map(flag).collect::<Vec<_>>().join(" ")
+}
+
+pub fn listed(heading: &str, items: &[String]) -> String {
     let more = (items.len() > ITEMS_SHOWN).then(|| format!("and {} more", items.len() - ITEMS_SHOWN));
     items.iter().take(ITEMS_SHOWN).chain(&more).fold(heading.to_owned(), |text, item| text + "\n  " + item)
 }

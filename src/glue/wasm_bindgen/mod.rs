@@ -213,6 +213,10 @@ impl WasmBindgen {
         ["document", "getContext", "eval(", "snippets/"].iter().any(|way| self.glue.text.contains(way))
     }
 
+    pub(super) fn looks_for_elements(&self) -> bool {
+        ["getElementById", "querySelector"].iter().any(|call| self.glue.text.contains(call))
+    }
+
     /// Whether it offers scripts a class, or more functions than the one that starts it.
     fn has_api(&self) -> bool {
         self.glue.text.contains("export class ") || self.glue.text.matches("export function ").count() > 1
@@ -286,6 +290,10 @@ impl Host for WasmBindgen {
                  `import {{ {call} }} from \"./pkg\"; {call}();`"
             ),
         ))
+    }
+
+    fn may_need_page(&self) -> bool {
+        self.looks_for_elements() || self.has_api()
     }
 
     /// It names the glue as a file that a generator wrote, or as one that it would have written.

@@ -79,6 +79,7 @@
   addEventListener("pagehide", flush);
   Object.defineProperty(scope, "stickfightFrames", {
     value: {
+      watch,
       hasStarted: () => !isLoading() && lastWork.frames >= SETTLED_FRAMES && now() - lastWork.time >= SETTLED_MS,
       begin: () => tell({ begin: now() }),
       end() {

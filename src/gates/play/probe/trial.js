@@ -1,0 +1,67 @@
+// Tells the trial how a built page's start is going. It runs after `frames.js`, and only in a trial.
+(() => {
+  const scope = /** @type {Record<string, any>} */ (/** @type {unknown} */ (globalThis));
+  if (!scope.stickfightFrames) return;
+  const { hasStarted, watch } = scope.stickfightFrames;
+
+  /** A game has all that it starts with once it has gone this long, and this many frames, without loading a file. */
+  const QUIET_MS = 1000;
+  const QUIET_FRAMES = 10;
+  let lastLoad = { time: 0, frames: 0 };
+  const noteLoad = () => void (lastLoad = { time: performance.now(), frames: 0 });
+  // A built page answers every load in one of these forms.
+  watch(XMLHttpRequest.prototype, "open", noteLoad);
+  watch(URL, "createObjectURL", noteLoad);
+  for (const name of ["arrayBuffer", "blob", "bytes", "json", "text"]) watch(Response.prototype, name, noteLoad);
+  let decoding = 0;
+  watch(BaseAudioContext.prototype, "decodeAudioData", (/** @type {Promise<unknown>} */ sound) => {
+    decoding++;
+    const end = () => (decoding--, noteLoad());
+    sound.then(end, end);
+  });
+
+  const nextFrame = requestAnimationFrame;
+  // The game's script begins by replacing this function. Until then the page is being unpacked.
+  const isUnpacked = () => scope.requestAnimationFrame !== nextFrame;
+  const count = () => {
+    if (decoding || !isUnpacked()) noteLoad();
+    else lastLoad.frames++;
+    nextFrame(count);
+  };
+  nextFrame(count);
+
+  let hasModule = false;
+  let hasActed = false;
+  const noteModule = () => {
+    if (!isUnpacked()) return;
+    hasModule = true;
+    const changes = { subtree: true, childList: true, attributes: true, characterData: true };
+    new MutationObserver(() => (hasActed = true)).observe(document, changes);
+  };
+  for (const name of ["instantiate", "instantiateStreaming"]) watch(WebAssembly, name, noteModule);
+
+  let lacksGraphics = false;
+  watch(HTMLCanvasElement.prototype, "getContext", (/** @type {unknown} */ context) => {
+    hasActed = true;
+    // A game may ask for the newest kind, and then for an older one.
+    lacksGraphics = !context;
+  });
+  watch(scope.GPU?.prototype, "requestAdapter", (/** @type {Promise<unknown>} */ asked) => {
+    asked.then((adapter) => (lacksGraphics = !adapter), noteLoad);
+  });
+
+  let hasPressed = false;
+  scope.stickfightTrial = () => {
+    const isQuiet = () =>
+      hasStarted() && lastLoad.frames >= QUIET_FRAMES && performance.now() - lastLoad.time >= QUIET_MS;
+    // Many pages start their game from a button, so that it may make sound.
+    if (isQuiet() && !hasModule && !hasPressed) {
+      hasPressed = true;
+      document.querySelector("button")?.click();
+      noteLoad();
+    }
+    const alerts = [...document.querySelectorAll("body > div")].map((div) => /** @type {HTMLElement} */ (div).innerText);
+    const stop = alerts.map((text) => text.match(/^The game has stopped: (.*)/s)?.[1]).find(Boolean);
+    return JSON.stringify({ stop, isQuiet: isQuiet(), hasActed, lacksGraphics });
+  };
+})();
