@@ -93,6 +93,9 @@ fn would_run(game: &Game, plan: &Plan) -> bool {
 /// Also returns the user's `--script`.
 fn choose_glue(game: &Game, plan: &Plan) -> Result<(Glue, Option<crate::web::js::Source>)> {
     let script = plan.script.as_deref().map(glue::read_script).transpose()?;
+    if plan.bundled.is_some() {
+        return Ok((Glue::of_page(&game.compiled)?, script));
+    }
     let ready_made = if let Source::Module(path) = &plan.source { Some(path.as_path()) } else { None };
     Ok((Glue::choose(&game.compiled, script.as_ref(), ready_made, plan.offline)?, script))
 }

@@ -175,7 +175,9 @@ fn site_of(page: &Page, plan: &Plan) -> Result<Site> {
         excluded: plan.exclude.clone(),
     };
 
-    let mut site = Site::new(folders, page.base(), page.trunk.as_ref().and_then(|trunk| trunk.public_url.as_deref()));
+    let trunks = page.trunk.as_ref().and_then(|trunk| trunk.public_url.as_deref());
+    let bundlers = plan.bundled.as_ref().and_then(|bundled| bundled.public_url.as_deref());
+    let mut site = Site::new(folders, page.base(), trunks.or(bundlers));
     site.declare(&plan.assets, "--assets")?;
     if let Some(trunk) = &page.trunk {
         site.declare(&trunk.copies, "copied for Trunk")?;

@@ -16,7 +16,7 @@ use super::user_scripts::UserScripts;
 use super::{Glue, Hosting};
 use crate::plan::Exceptions;
 use crate::site::{Gathered, Gathering, Omissions, Page, References, Site};
-use crate::support::doubt::{Doubt, Sign};
+use crate::support::doubt::Doubt;
 use crate::support::error::Result;
 use crate::support::ui;
 use crate::web::js::{self, Author, Kind, Linker, Names, Source, Survey};
@@ -113,12 +113,7 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
     let sees_names = user.survey.members.contains("name") || user.survey.free.contains("eval");
     let (held_events, holds_load) =
         if is_replayed { (early_events(page), hears_loading(page, &user)) } else { Default::default() };
-    let lacks_page = (has_no_page && !hosting.opens_window && host.may_need_page()).then(|| Doubt {
-        cause: "no page of its own was found".to_owned(),
-        sign: Sign::Idleness {
-            remedy: "name yours with --template FILE, or the script that starts it with --script FILE",
-        },
-    });
+    let doubt = host.doubt(&user, has_no_page && !hosting.opens_window);
     let own_files = user.sources.into_iter().filter(|source| source.author == Author::User);
     Ok(Bound {
         bundle: Bundle { script, module: host.module().to_vec(), files },
@@ -128,7 +123,7 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
         sources: own_files.map(|source| (source.path, source.text)).collect(),
         files: gathered.paths,
         omissions: gathered.omissions,
-        doubts: lacks_page.into_iter().chain(gathered.doubts).collect(),
+        doubts: doubt.into_iter().chain(gathered.doubts).collect(),
     })
 }
 

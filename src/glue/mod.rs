@@ -26,6 +26,7 @@ pub use user_scripts::{check_page_scripts, read as read_script};
 
 use crate::compile::Compiled;
 use crate::plan::palette::KitGame;
+use crate::support::doubt::Doubt;
 use crate::support::error::{Error, Result};
 use crate::web::js::Source;
 use bundle::Linkage;
@@ -62,9 +63,9 @@ trait Host: fmt::Display {
         Ok(())
     }
 
-    /// Whether a game that starts itself may yet count on a page of its own.
-    fn may_need_page(&self) -> bool {
-        false
+    /// What may keep the game from starting beside these scripts. `is_alone`: it has no page, and opens no window.
+    fn doubt(&self, _: &UserScripts, _is_alone: bool) -> Option<Doubt> {
+        None
     }
 
     /// Whether a script's address, with the file's text if it is there, is the user's way to name this glue.
@@ -133,6 +134,11 @@ impl Glue {
             return Miniquad::find(compiled, &interface, script, bindings, offline).map(Self::Miniquad);
         }
         Ok(bindings.map_or_else(|| Self::Own(OwnScript::new(compiled, &interface)), Self::WasmBindgen))
+    }
+
+    /// For a page that brings all of the glue in its own scripts.
+    pub fn of_page(compiled: &Compiled) -> Result<Self> {
+        Ok(Self::Own(OwnScript::new(compiled, &Interface::read(&compiled.module)?)))
     }
 
     fn host(&self) -> &dyn Host {

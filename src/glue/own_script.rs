@@ -82,9 +82,14 @@ impl Host for OwnScript {
         if !scripts.survey.reaches("WebAssembly") {
             return Err(self.nothing_hosts(interface));
         }
+        let help = if scripts.survey.free.contains("eval") {
+            "code that is given to `eval` is not read: if a bundler wrote it, have that build for production"
+        } else {
+            "give each a property of that name in the object of imports"
+        };
         interface
             .check("your script does not supply", |import| scripts.supplies(import.module, import.name))
-            .map_err(|error| error.help("give each a property of that name in the object of imports"))
+            .map_err(|error| error.help(help))
     }
 
     fn kit_game(&self) -> Option<&KitGame> {

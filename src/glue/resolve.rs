@@ -21,6 +21,8 @@ const SCHEME: &str = "stickfight:";
 /// The folder that they seem to lie in.
 const TEMPLATE_FOLDER: &str = "<stickfight>";
 
+pub(super) const RUN_BUNDLER: &str = "run the project's bundler, then pack the page that it writes, as with `--template dist/index.html --out game.html`";
+
 /// Tells which of the user's names stand for the glue.
 #[derive(Clone, Copy)]
 pub(super) enum Naming<'a> {
@@ -231,9 +233,8 @@ impl<'a> Resolver<'a> {
             None if is_wasm => {
                 Err(Error::input(format!("only a bundler can import `{address}`")).help("fetch it instead"))
             }
-            None if is_bare => Err(Error::input(format!("`{address}` names a package, not a file")).help(
-                "name its file in an import map in the page, or run your bundler and give its page to --template",
-            )),
+            None if is_bare => Err(Error::input(format!("`{address}` names a package, not a file"))
+                .help(format!("name its file in an import map in the page, or {RUN_BUNDLER}"))),
             None => {
                 Err(Error::missing_file(format!("there is no file {} to import", ui::path(&self.site.place(named)))))
             }
@@ -254,10 +255,26 @@ fn names_init(clause: &str) -> bool {
 fn as_module(source: Source) -> Result<Source> {
     match address::extension(&source.address).as_str() {
         "json" => Ok(Source { text: format!("export default JSON.parse({});", js::quote(&source.text)), ..source }),
-        "css" | "scss" | "ts" => Err(Error::input(format!("only a bundler can import {}", ui::path(&source.path)))
-            .help("link to a stylesheet from the page, and compile TypeScript to JS first")),
-        _ => Ok(source),
+        "css" | "scss" | "ts" => Err(needs_bundler(&source)),
+        _ => unless_for_bundler(source),
     }
+}
+
+/// A browser runs a file of any name, so one that is not called JS is a bundler's only if it is no JS.
+pub(super) fn unless_for_bundler(source: Source) -> Result<Source> {
+    let is_js = address::is_script(&source.address) || source.clone().of_either_kind().is_ok();
+    if is_js { Ok(source) } else { Err(needs_bundler(&source)) }
+}
+
+fn needs_bundler(source: &Source) -> Error {
+    let kind = match address::extension(&source.address).as_str() {
+        "ts" | "mts" | "tsx" => "TypeScript",
+        "jsx" => "JSX",
+        "css" | "scss" => "a style sheet",
+        _ => "not JS",
+    };
+    Error::input(format!("{} is {kind}, which only a bundler can make a script of", ui::path(&source.path)))
+        .help(RUN_BUNDLER)
 }
 
 impl Resolve for Resolver<'_> {
@@ -276,9 +293,7 @@ impl Resolve for Resolver<'_> {
         };
         let listing = std::fs::read_dir(self.site.place(&path)).into_iter().flatten().flatten();
         let mut names: Vec<_> = listing.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|own| {
-            address::fits(name, own) && !own.starts_with('.') && matches!(&*address::extension(own), "js" | "mjs")
-        });
+        names.retain(|own| address::fits(name, own) && !own.starts_with('.') && address::is_script(own));
         names.sort();
         names.into_iter().map(|name| format!("{folder}{name}")).collect()
     }

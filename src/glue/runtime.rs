@@ -58,9 +58,19 @@ impl Layer<'_> {
         self.gathered.files.iter().map(|file| file.name.as_str()).chain(served)
     }
 
-    /// Whether an embedded script may be started as a worker.
+    /// Whether a worker may be an embedded script, or load an embedded file.
     pub fn has_workers(&self) -> bool {
-        self.has_type("javascript") && (self.scripts.reaches("Worker") || self.scripts.reaches("SharedWorker"))
+        let starts_one = self.scripts.reaches("Worker") || self.scripts.reaches("SharedWorker");
+        starts_one && (self.has_type("javascript") || self.has_loading_blob())
+    }
+
+    /// Whether a script holds, as text for a Blob, code that loads a file.
+    fn has_loading_blob(&self) -> bool {
+        let loads =
+            |text: &String| ["fetch(", "new XMLHttpRequest", "importScripts("].iter().any(|call| text.contains(call));
+        self.names().next().is_some()
+            && self.scripts.reaches("createObjectURL")
+            && self.scripts.strings.iter().any(loads)
     }
 
     fn has_type(&self, part: &str) -> bool {
@@ -105,7 +115,11 @@ impl Layer<'_> {
             ("styles", "answerStyles", has_media && writes_css),
             ("fonts", "answerFonts", has_files && any("FontFace")),
             ("scripts", "answerScripts", self.has_type("javascript") && any("createElement write writeln")),
-            ("workers", "answerWorkers", self.has_workers()),
+            (
+                "workers",
+                if self.has_loading_blob() { "answerBlobWorkers" } else { "answerWorkers" },
+                self.has_workers(),
+            ),
             ("worklets", "answerWorklets", self.has_type("javascript") && any("addModule")),
         ];
         let used = adapters.into_iter().filter(|(.., is_used)| *is_used);

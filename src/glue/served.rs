@@ -1,16 +1,18 @@
 //! Scripts that the page loads as it runs: those of workers and worklets, and those that a script adds.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use super::bundle::{File, SERVED_SCRIPT};
 use super::resolve::{ImportMap, Naming, Resolver, read_entry};
 use super::wasm_bindgen;
-use crate::site::{Entry, Gathering, Site};
+use crate::plan::repository;
+use crate::site::{Entry, FILE_LIMIT, Gathering, Site};
 use crate::support::error::Result;
 use crate::support::ui;
-use crate::web::address;
 use crate::web::js::{self, Author, Kind, Linker, Source, Survey};
 use crate::web::loads::{Load, Reader, Target, Use, Via};
+use crate::web::{address, text};
 
 pub(super) struct Served<'a> {
     site: &'a Site,
@@ -55,7 +57,8 @@ impl<'a> Served<'a> {
         let is_part =
             |text: &&str| strings.iter().any(|whole| whole.contains(address::HOLE) && whole.starts_with(text));
         let plain: Vec<_> = survey.strings.iter().map(String::as_str).filter(|text| !is_part(text)).collect();
-        strings.extend(plain);
+        let chunks = webpack_chunks(source);
+        strings.extend(plain.into_iter().chain(chunks.iter().map(String::as_str)));
         gathering.hear(&strings, folder, &ui::path(&source.path));
         Ok(())
     }
@@ -161,6 +164,18 @@ pub(super) fn bring_glue_home(source: &mut Source, naming: Naming) {
             source.text = source.text.replace(&written[..written.find(name).unwrap_or(0) + name.len()], name);
         }
     }
+}
+
+/// webpack works out the names of its chunks from numbers. They lie beside the bundle that loads them, and each adds
+/// itself to a list whose name they all share.
+fn webpack_chunks(bundle: &Source) -> Vec<String> {
+    let Some(list) = ["webpackChunk", "webpackJsonp"].into_iter().find(|list| bundle.text.contains(list)) else {
+        return Vec::new();
+    };
+    let beside = bundle.path.parent().map(repository::entries).unwrap_or_default();
+    let is_chunk = |path: &PathBuf| text::read("the script", path, FILE_LIMIT).is_ok_and(|code| code.contains(list));
+    let names = beside.iter().filter_map(|path| Some((path, path.file_name()?.to_str()?)));
+    names.filter(|(path, name)| address::is_script(name) && is_chunk(path)).map(|(_, name)| name.to_owned()).collect()
 }
 
 fn loads_of(source: &Source) -> Vec<Load> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::resolve::{Naming, read_entry};
+use super::resolve::{Naming, read_entry, unless_for_bundler};
 use crate::plan::Exceptions;
 use crate::site::{Page, Site};
 use crate::support::error::{Error, Result};
@@ -114,7 +114,7 @@ impl Reader<'_> {
         };
         let own = element.get("charset").and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
         let encoding = own.or(self.page.encoding).filter(|_| kind == Kind::Classic);
-        let source = read_entry(&entry, &path, kind, encoding)?;
+        let source = unless_for_bundler(read_entry(&entry, &path, kind, encoding)?)?;
         if self.naming.stands_for(written, Some(&source.text)) {
             return Ok(Body::Glue);
         }

@@ -6,7 +6,8 @@ use cargo_metadata::Metadata;
 
 use super::flags::GameArgs;
 use super::package::{self, Member};
-use super::{repository, workspace};
+use super::repository::Listing;
+use super::{Bundled, repository, workspace};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 
@@ -64,9 +65,12 @@ pub fn find(here: &Path, game: &GameArgs) -> Result<Option<PathBuf>> {
 }
 
 /// The module and the page of a site that is built already: an `index.html` here, and the one module that it names,
-/// itself or in a script beside it.
+/// itself or in a script beside it, or that it was bundled with.
 pub fn ready_made(here: &Path) -> Option<(PathBuf, PathBuf)> {
     let page = repository::Page::read(here.join("index.html"))?;
+    if let Some(Bundled { module, .. }) = Bundled::read(&page.path) {
+        return Some((module, page.path));
+    }
     let paths = repository::entries(here);
     let with =
         |ending: &'static str| paths.iter().filter(move |path| path.extension().is_some_and(|own| own == ending));
@@ -78,10 +82,11 @@ pub fn ready_made(here: &Path) -> Option<(PathBuf, PathBuf)> {
     Some((modules.next().filter(|_| modules.next().is_none())?.clone(), page.path))
 }
 
-/// A game that is built by plain `rustc` has no crate to find, and its author does not want the built-in one.
-pub fn warn_of_sources_without_a_crate(here: &Path) {
+/// A project whose crate lies deeper, or that has none, is not asking for the built-in game.
+pub fn warn_of_another_project(here: &Path) {
     let paths = [repository::entries(here), repository::entries(&here.join("src"))].concat();
     let first = |ending: &str| paths.iter().find(|path| path.extension().is_some_and(|own| own == ending));
+    let deeper = || here.join(".git").exists().then(|| Listing::of(here, here).manifests.into_iter().next())?;
     if let Some(source) = first("rs") {
         let module = first("wasm").map_or_else(|| "FILE".to_owned(), |path| ui::path(path));
         let page = if here.join("index.html").is_file() { " --template index.html" } else { "" };
@@ -89,6 +94,17 @@ pub fn warn_of_sources_without_a_crate(here: &Path) {
             "{} is in no crate, so this builds the built-in game; for your own, compile it and pass `--wasm {module}{page}`",
             ui::path(source)
         ));
+    } else if let Some(manifest) = deeper() {
+        ui::warn(format_args!(
+            "no game's crate is within two folders of here, so this builds the built-in game; for your own, pass \
+             `--manifest-path {}`",
+            ui::path(&manifest)
+        ));
+    } else if repository::Page::read(here.join("index.html")).is_some() {
+        ui::warn(
+            "there is no crate for index.html, so this builds the built-in game; for your own, pass \
+             `--wasm FILE --template index.html`",
+        );
     }
 }
 

@@ -3,6 +3,7 @@
 mod asset;
 mod below;
 mod bevy;
+mod bundled;
 mod cargo_config;
 mod exceptions;
 pub mod flags;
@@ -32,6 +33,7 @@ use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::text;
 pub use asset::Asset;
+pub use bundled::Bundled;
 pub use cargo_config::CargoConfig;
 pub use exceptions::{Dropped, Exceptions, Waiver};
 pub use gate_flags::GateArgs;
@@ -54,6 +56,8 @@ pub struct Plan {
     pub palette: Option<Sheet>,
     pub title: Option<String>,
     pub template: Option<PathBuf>,
+    /// Where the template is a bundler's output, whose own scripts host the module.
+    pub bundled: Option<Bundled>,
     pub script: Option<PathBuf>,
     pub assets: Vec<Asset>,
     pub exclude: Vec<glob::Pattern>,
@@ -107,6 +111,12 @@ impl Order {
             page.game.wasm = Some(module);
             page.template.get_or_insert(own);
         }
+        let mut bundled = page.template.as_deref().and_then(Bundled::read);
+        if let Some(Bundled { module, .. }) = bundled.as_ref().filter(|_| page.game.wasm.is_none()) {
+            let module = ui::path(page.game.wasm.insert(module.clone()));
+            ui::step("Using", format_args!("{module}, which the page was bundled with, and compiling nothing"));
+        }
+        bundled.take_if(|own| page.game.wasm.as_ref().is_none_or(|used| !workspace::same_file(&own.module, used)));
         let ((budget, zip_budget), exceptions, server) = match cli.command {
             Some(Command::Serve { gates, server, .. }) => ((gates.budget, gates.zip_budget), gates.exceptions, server),
             Some(Command::Size { exceptions, output, .. }) => {
@@ -123,6 +133,7 @@ impl Order {
             palette: page.palette.map(|name| palette::load(&name, &folders)).transpose()?,
             title: page.title,
             template: page.template,
+            bundled,
             script: page.script,
             assets: page.assets.iter().map(|value| Asset::parse(value)).collect::<Result<_>>()?,
             exclude: page.exclude,

@@ -56,10 +56,11 @@ impl Project {
             return Self::inferred(&manifest, here).map(Some);
         }
         if game.package.is_none() {
-            if !page.no_discover && below::ready_made(&here).is_some() {
+            let is_bundled = page.template.as_deref().and_then(super::Bundled::read).is_some();
+            if is_bundled || (!page.no_discover && below::ready_made(&here).is_some()) {
                 return Ok(None);
             }
-            below::warn_of_sources_without_a_crate(&here);
+            below::warn_of_another_project(&here);
         }
         let manifest = built_in::games()?;
         let metadata = workspace::read(&manifest, &here)?;

@@ -38,6 +38,8 @@ pub struct Gathering<'a> {
     omitted: BTreeSet<String>,
     /// Where the user has listed the files, those that are named and that the list lacks.
     unlisted: Option<BTreeMap<String, Entry>>,
+    /// Those that are named, and that look like secrets.
+    secrets: BTreeSet<PathBuf>,
     doubts: Vec<Doubt>,
 }
 
@@ -76,6 +78,7 @@ impl<'a> Gathering<'a> {
             seen: BTreeSet::new(),
             omitted: BTreeSet::new(),
             unlisted: None,
+            secrets: BTreeSet::new(),
             doubts: Vec::new(),
         }
     }
@@ -120,7 +123,7 @@ impl<'a> Gathering<'a> {
 
     /// The JS files that are taken, each with whether it was declared.
     pub fn scripts(&self) -> Vec<(Entry, bool)> {
-        let scripts = self.taken.values().filter(|taken| is_script(&taken.entry.name));
+        let scripts = self.taken.values().filter(|taken| address::is_script(&taken.entry.name));
         scripts.map(|taken| (taken.entry.clone(), taken.is_declared)).collect()
     }
 
@@ -153,7 +156,7 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    fn may_take(&self, entry: &Entry, who: &str) -> bool {
+    fn may_take(&mut self, entry: &Entry, who: &str) -> bool {
         if reserve(&entry.name) == Some(Reserve::Source) || self.site.leaves_out(entry) {
             return false;
         }
@@ -166,6 +169,7 @@ impl<'a> Gathering<'a> {
                 "{who} names {file}, which looks like a secret and is left out; to publish it, list the game's files, \
                  with `--assets {file}={name}` among them"
             ));
+            self.secrets.insert(entry.path.clone());
             return false;
         }
         bytes.len() < SHORTEST_INCLUDED || memmem::find(data, &bytes).is_none()
@@ -173,7 +177,7 @@ impl<'a> Gathering<'a> {
 
     /// Takes what a text file names. Scripts are read as scripts, by those who link them.
     fn follow(&mut self, entry: &Entry) {
-        let is_text = !is_media(&entry.name) && !is_script(&entry.name) && entry.size() <= LONGEST_TEXT;
+        let is_text = !is_media(&entry.name) && !address::is_script(&entry.name) && entry.size() <= LONGEST_TEXT;
         let Some(bytes) = is_text.then(|| entry.read("the file", LIMIT).ok()).flatten() else { return };
         let text = text::decode(&bytes, None);
         // Prose mentions files that it does not load.
@@ -266,11 +270,19 @@ impl<'a> Gathering<'a> {
         let used =
             self.taken.values().map(|taken| &taken.entry).chain(references.files.values().map(|file| &file.entry));
         let used: BTreeSet<_> = used.map(|entry| &entry.path).chain(packed).collect();
+        let is_unused = |entry: &&Entry| !used.contains(&entry.path) && !self.site.leaves_out(entry);
+        let unused: Vec<_> = self.evidence.as_ref()?.candidates().filter(is_unused).collect();
         let is_left_out = |entry: &&Entry| {
-            let is_kept_out = reserve(&entry.name).is_some() || self.site.leaves_out(entry);
-            !address::extension(&entry.name).is_empty() && !used.contains(&entry.path) && !is_kept_out
+            let is_kept_out = reserve(&entry.name).is_some() || self.secrets.contains(&entry.path);
+            let is_linked = address::is_script(&entry.name) && self.seen.contains(&entry.name);
+            !(is_kept_out || is_linked || address::extension(&entry.name).is_empty())
         };
-        let left_out = self.evidence.as_ref()?.candidates().filter(is_left_out).cloned().collect();
+        let is_withheld = |entry: &&Entry| {
+            let is_private = matches!(reserve(&entry.name), Some(Reserve::Secret | Reserve::WorkingFile));
+            is_private || self.secrets.contains(&entry.path)
+        };
+        let left_out = unused.iter().copied().filter(is_left_out).cloned().collect();
+        let withheld = unused.into_iter().filter(is_withheld).map(|entry| entry.path.clone()).collect();
 
         let found = self.taken.values().filter(|taken| !taken.is_declared).map(|taken| &taken.entry);
         let addresses = |entry: &Entry| -> Vec<Entry> {
@@ -278,7 +290,7 @@ impl<'a> Gathering<'a> {
             short.chain([&*entry.name]).map(|name| Entry::on_disk(name, entry.path.clone())).collect()
         };
         let is_guess = self.unlisted.is_none() && self.site.declared.values().all(|declared| declared.is_single);
-        Some(Omissions { left_out, found: found.flat_map(addresses).collect(), is_guess })
+        Some(Omissions { left_out, withheld, found: found.flat_map(addresses).collect(), is_guess })
     }
 
     /// Says what is taken and why, by folder, and refuses too much.
@@ -338,8 +350,4 @@ fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) -> Op
         "{who} names {what} not in the project; if a step of the project's makes them, run it first"
     ));
     Some(Doubt { cause: format!("{} is not there", ui::excerpt(first)), sign: Sign::MissingFile })
-}
-
-fn is_script(name: &str) -> bool {
-    matches!(address::extension(name).as_str(), "js" | "mjs")
 }

@@ -71,6 +71,11 @@ pub fn extension(path: &str) -> String {
     Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether a file is JS, by its name.
+pub fn is_script(path: &str) -> bool {
+    matches!(&*extension(path), "js" | "mjs")
+}
+
 /// With its `#`, or empty.
 pub fn fragment(address: &str) -> &str {
     address.find('#').map_or("", |start| address[start..].trim())

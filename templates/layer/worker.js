@@ -79,6 +79,7 @@ function become(setup, firstEvent) {
 
   /** @param {unknown} address */
   const scriptAt = (address) => {
+    if (setup.blob && address === setup.address) return URL.createObjectURL(setup.blob);
     const answer = table.find(address);
     if (!answer) return `${table.resolve(address)}`;
     if (!answer.bytes) throw new DOMException(`The script at '${answer.url}' failed to load.`, "NetworkError");

@@ -8,6 +8,7 @@ import { payload } from "./payload.js";
  * @property {import("./table.js").Settings} settings
  * @property {string} home
  * @property {string} address the worker's script
+ * @property {Blob} [blob] that script, if it is no file
  * @property {boolean} isModule
  * @property {Blob} archive the module and then the files. Workers share a Blob, where each would get a copy of an array.
  * @property {[name: string, length: number][]} index the module's name is empty
@@ -43,8 +44,32 @@ function sharedWithinPage(Plain) {
   };
 }
 
-/** @param {import("./table.js").Table} table */
-export function answerWorkers(table) {
+/**
+ * Has the workers that a script makes from a Blob answered too, as a library's loader of pictures needs. From `file://`
+ * a worker cannot read the page's `blob:` addresses, so it is sent the Blob itself.
+ * @param {import("./table.js").Table} table
+ */
+export function answerBlobWorkers(table) {
+  /** @type {Map<string, Blob>} */
+  const blobs = new Map();
+  const { createObjectURL, revokeObjectURL } = URL;
+  URL.createObjectURL = (object) => {
+    const address = createObjectURL(object);
+    if (object instanceof Blob) blobs.set(address, object);
+    return address;
+  };
+  URL.revokeObjectURL = (address) => {
+    blobs.delete(address);
+    revokeObjectURL(address);
+  };
+  answerWorkers(table, blobs);
+}
+
+/**
+ * @param {import("./table.js").Table} table
+ * @param {Map<string, Blob>} [blobs] by their addresses
+ */
+export function answerWorkers(table, blobs) {
   /** @type {ReturnType<typeof archived> | undefined} */
   let files;
   /** @type {Map<string, string>} Shared workers are the same worker if they have the same address. */
@@ -60,7 +85,8 @@ export function answerWorkers(table) {
   const answering = (Class, send, Answered = Class) =>
     new Proxy(Class, {
       construct(_, [address, options], Subclass) {
-        const answer = table.find(address);
+        const blob = blobs?.get(`${address}`);
+        const answer = blob ? { url: `${address}`, bytes: blob } : table.find(address);
         if (!answer) return Reflect.construct(Class, [address, options], Subclass);
         if (!preludes.has(answer.url)) {
           const code = answer.bytes && payload.files?.["/worker"];
@@ -75,7 +101,8 @@ export function answerWorkers(table) {
         if (answer.bytes) {
           const { settings, home } = table;
           const isModule = options?.type === "module";
-          send(worker, { settings, home, address: `${table.resolve(address)}`, isModule, ...(files ??= archived()) });
+          files ??= archived();
+          send(worker, { settings, home, address: `${table.resolve(address)}`, blob, isModule, ...files });
         } else {
           setTimeout(() => worker.dispatchEvent(new Event("error")));
         }

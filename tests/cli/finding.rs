@@ -98,3 +98,16 @@ fn a_library_with_examples_is_told_to_name_one() {
     sandbox.write("Cargo.toml", manifest("engine", "")).write("src/lib.rs", "").write("examples/pong.rs", "");
     sandbox.run(&[]).exits(2).says("help: build its example: `--example pong`").never_says("crate-type");
 }
+
+#[test]
+fn a_project_with_no_crate_in_reach_is_told_that_it_gets_the_built_in_game() {
+    let sandbox = Sandbox::new();
+    let size = || sandbox.run(&["size", "--pack", "deflate"]);
+    size().exits(0).never_says("warning");
+    sandbox.write("index.html", "<canvas></canvas>");
+    size().exits(0).says("there is no crate for index.html");
+    sandbox.write(".git/HEAD", "").game_crate("games/old/pond", "pond", "");
+    size().exits(0).says("--manifest-path games").says("builds the built-in game");
+    sandbox.write("game.rs", "");
+    size().exits(0).says("game.rs is in no crate");
+}

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod action;
+mod bundlers;
 mod cargo;
 mod damage;
 mod default_game;

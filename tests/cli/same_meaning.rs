@@ -61,7 +61,7 @@ macro_rules! pages {
     };
 }
 
-// Those with a waiver ask for a file that does not exist, to see the error.
+// Those that waive a missing file ask for a file that does not exist, to see the error.
 pages! {
     code_in_strings,
     data_blocks,
@@ -71,6 +71,7 @@ pages! {
     loading_order,
     loads_attributes,
     loads_base,
+    loads_blob_workers "--waive=computed",
     loads_fetch,
     loads_markup,
     loads_properties "--waive=missing-file",

@@ -68,17 +68,27 @@ fn a_game_that_goes_on_without_such_a_picture_is_published() {
 #[test]
 fn a_file_that_nothing_names_is_asked_for_with_the_flags_that_mend_the_page() {
     let code = r#"load("art/hero.png"); load("logo.png"); load(&reversed("lvl.1/spam")); load(&reversed("ggo.tih"))"#;
-    let files = ["art/hero.png", "static/logo.png", "maps/1.lvl", "raw sounds/hit.ogg", "shot.png"];
+    let files =
+        ["art/hero.png", "static/logo.png", "maps/1.lvl", "raw sounds/hit.ogg", "shot.png", "maps/secrets.json"];
     let sandbox = project(code, GOES_ON, &files);
-    let flags = "`--assets art --assets maps --assets 'raw sounds=.' --assets static --assets static=.`";
+    let flags = "`--assets art --assets maps --assets 'raw sounds=.' --assets static --assets static=. --exclude maps/secrets.json`";
     sandbox.run(&[]).exits(5).says(flags).says("--waive missing-file");
 
     let values = ["art", "maps", "raw sounds=.", "static", "static=."];
-    sandbox.run(&values.map(|value| ["--assets", value]).concat()).exits(0).never_says("warning");
+    let flags = [values.map(|value| ["--assets", value]).concat(), vec!["--exclude", "maps/secrets.json"]].concat();
+    sandbox.run(&flags).exits(0).never_says("warning").says("maps/1.lvl: 7 bytes");
     sandbox.plays_everywhere(|browser| browser.wait_until("self.result?.join() == '200,200,200,200'"));
     // What the user has left out is no oversight of the tool's.
     sandbox.run(&["--exclude", "maps"]).exits(0).says("warning: as it starts");
     sandbox.run(&["--assets", "art"]).exits(0);
+}
+
+#[test]
+fn so_is_a_picture_of_a_page_that_would_hold_no_file() {
+    let show = "new Image().src = JSON.parse(JSON.stringify(asked[0]))";
+    let sandbox = project(r#"load(&reversed("gnp.oreh/tra"))"#, show, &["art/hero.png"]);
+    sandbox.run(&[]).exits(5).says("\n  art/hero.png\n").says("`--assets art`");
+    sandbox.write("shot.png", "").run(&["--exclude", "art"]).exits(0).says("the page is refused these");
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn own_path<'a>(url: &'a str, origin: &str) -> Option<&'a str> {
     url.strip_prefix(origin).filter(|path| path.starts_with('/'))
 }
 
-fn file_at(path: &str) -> String {
+pub fn file_at(path: &str) -> String {
     percent_decode_str(path[1..].split(['?', '#']).next().unwrap_or_default()).decode_utf8_lossy().into_owned()
 }
 

@@ -26,12 +26,12 @@ const WAIVER: &str = "to see the page fail, pass --debug; to publish it as it is
 /// What the probe says.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Start {
+struct Start {
     /// Why the game has stopped, as the page tells its player.
-    pub stop: Option<String>,
-    pub is_quiet: bool,
-    pub has_acted: bool,
-    pub lacks_graphics: bool,
+    stop: Option<String>,
+    is_quiet: bool,
+    has_acted: bool,
+    lacks_graphics: bool,
 }
 
 pub fn run(page: &[u8], doubts: &[&Doubt], options: &Options) -> Option<Failed> {
@@ -92,9 +92,12 @@ fn wait(tab: &Tab, patience: Duration, may_idle: bool, start: &mut Start) -> std
 }
 
 /// Returns the failure, or a warning where the page may work for its players all the same.
-pub fn judge(start: &Start, figures: &Play, doubts: &[&Doubt], options: &Options) -> (Option<Failed>, Option<String>) {
-    let missing = if options.waives_missing_files { &[][..] } else { &figures.missing_files };
+fn judge(start: &Start, figures: &Play, doubts: &[&Doubt], options: &Options) -> (Option<Failed>, Option<String>) {
     let is_overlooked = |file: &String| options.omissions.is_some_and(|omissions| omissions.overlooks(file));
+    // A page that holds no file answers for none, so there the game's asking is a request.
+    let unanswered = figures.requests.iter().filter(|url| url.starts_with('/')).map(|path| figures::file_at(path));
+    let missing = figures.missing_files.iter().cloned().chain(unanswered.filter(is_overlooked));
+    let missing = &Vec::from_iter(missing.filter(|_| !options.waives_missing_files));
     let asked = verdict::listed("as it starts, the game asks for files that are not in the page:", missing);
     let stop = start.stop.as_ref().map(|notice| {
         // The rest of the notice names a missing file, or the last thing that the game logged.
@@ -127,6 +130,11 @@ pub fn judge(start: &Start, figures: &Play, doubts: &[&Doubt], options: &Options
         }
         None if !missing.is_empty() => {
             return (None, Some(format!("{asked}\n{}", verdict::missing_files_remedy(missing, options))));
+        }
+        None if !figures.requests.is_empty() => {
+            let asked =
+                verdict::listed("as it starts, the page is refused these, which fail --play:", &figures.requests);
+            return (None, Some(asked));
         }
         None => return (None, None),
     };

@@ -59,27 +59,28 @@ pub fn hang(has_crashed: bool, patience: Duration) -> Failed {
 }
 
 pub fn missing_files_remedy(files: &[String], options: &Options) -> String {
-    let flags = assets_flags(top_folders(files).into_iter().take(ITEMS_SHOWN));
-    match options.omissions.map(|omissions| omissions.assets_for(files)) {
-        Some(Some(values)) => format!("embed them with `{}`", assets_flags(values)),
-        Some(None) => "the project has no such file to publish: if a step of its own makes them, run that first".into(),
-        None => format!("embed them with `{flags}`"),
+    const ABSENT: &str = "the project has no such file to publish: if a step of its own makes them, run that first";
+    let by_name = format!("embed them with `{}`", for_shell(top_folders(files).into_iter().take(ITEMS_SHOWN)));
+    let Some(omissions) = options.omissions else { return by_name };
+    match omissions.flags_for(files) {
+        Some(flags) => format!("embed them with `{}`", for_shell(flags)),
+        None if omissions.is_guess => ABSENT.to_owned(),
+        None => format!("{ABSENT}, and {by_name}"),
     }
 }
 
-/// The values of `--assets` for each top folder, or for a file that lies in none.
-fn top_folders(files: &[String]) -> BTreeSet<String> {
-    let files = files.iter().map(|file| file.trim_start_matches('/'));
-    files.map(|file| file.split_once('/').map_or_else(|| format!("{file}=."), |(top, _)| top.to_owned())).collect()
+/// One flag for each top folder, or for a file that lies in none.
+fn top_folders(files: &[String]) -> BTreeSet<(&'static str, String)> {
+    let top = |file: &str| file.split_once('/').map_or_else(|| format!("{file}=."), |(top, _)| top.to_owned());
+    files.iter().map(|file| ("--assets", top(file.trim_start_matches('/')))).collect()
 }
 
-/// Quoted for a shell.
-fn assets_flags(values: impl IntoIterator<Item = String>) -> String {
-    let flag = |value: String| {
+fn for_shell(flags: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    let quoted = |(flag, value): (&str, String)| {
         let is_plain = value.chars().all(|character| character.is_alphanumeric() || "._-=/".contains(character));
-        if is_plain { format!("--assets {value}") } else { format!("--assets '{}'", value.replace('\'', r"'\''")) }
+        if is_plain { format!("{flag} {value}") } else { format!("{flag} '{}'", value.replace('\'', r"'\''")) }
     };
-    values.into_iter().map(flag).collect::<Vec<_>>().join(" ")
+    flags.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 pub fn listed(heading: &str, items: &[String]) -> String {

@@ -11,12 +11,14 @@ use walkdir::WalkDir;
 
 use super::bundle::Linkage;
 use super::interface::{Import, Interface};
+use super::resolve::RUN_BUNDLER;
 use super::tags::Body;
 use super::user_scripts::UserScripts;
 use super::{Host, Hosting, miniquad, runtime};
 use crate::compile::Compiled;
 use crate::site::FILE_LIMIT;
 use crate::support::cache;
+use crate::support::doubt::{Doubt, Sign};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::ui;
 use crate::web::js::{self, Kind, Source, Survey};
@@ -280,8 +282,10 @@ impl Host for WasmBindgen {
         if let Some(path) =
             scripts.tags.iter().find_map(|tag| if let Body::Bundle(path) = &tag.body { Some(path) } else { None })
         {
-            return Err(Error::input(format!("the page loads {path}, which does not exist, and no JS in the usual places imports the game"))
-                .help("if it is made from TypeScript, compile that to JS modules, and pass the first of them with --script FILE"));
+            return Err(Error::input(format!(
+                "the page loads {path}, which does not exist, and no JS in the usual places imports the game"
+            ))
+            .help(RUN_BUNDLER));
         }
         let call = interface.own_exports().next().unwrap_or("run");
         Err(Error::build("nothing would run: the game has no start function, and no page was found whose scripts import it").help(
@@ -292,8 +296,15 @@ impl Host for WasmBindgen {
         ))
     }
 
-    fn may_need_page(&self) -> bool {
-        self.looks_for_elements() || self.has_api()
+    fn doubt(&self, scripts: &UserScripts, is_alone: bool) -> Option<Doubt> {
+        if scripts.survey.defined.iter().any(|name| name.starts_with("__wbindgen_") || name.starts_with("__wbg___wb")) {
+            let remedy = "a copy fits only the module that it was made with: give --template the page in your bundler's \
+                          output folder, or import the glue from its own file";
+            return Some(Doubt { cause: "its scripts hold a copy of the glue".into(), sign: Sign::Stop { remedy } });
+        }
+        let remedy = "name yours with --template FILE, or the script that starts it with --script FILE";
+        (is_alone && (self.looks_for_elements() || self.has_api()))
+            .then(|| Doubt { cause: "no page of its own was found".into(), sign: Sign::Idleness { remedy } })
     }
 
     /// It names the glue as a file that a generator wrote, or as one that it would have written.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::plan::repository::{self, Listing, Page};
-use crate::plan::{Crate, TrunkSettings};
+use crate::plan::{Bundled, Crate, TrunkSettings};
 use crate::support::error::{Doing, Result};
 use crate::support::{files, ui};
 use evidence::{Evidence, plain};
@@ -164,7 +164,10 @@ impl<'a> Neighbours<'a> {
             .packages
             .iter()
             .find(|(folder, _)| page.path.starts_with(folder) && !self.game.manifest.starts_with(folder));
-        if is_output || home.is_some_and(|(_, name)| self.own_names.contains(name)) {
+        if is_output
+            || Bundled::read(&page.path).is_some()
+            || home.is_some_and(|(_, name)| self.own_names.contains(name))
+        {
             return None;
         }
         let own = mentions.iter().find(|mention| self.own_names.contains(&mention.module));

@@ -32,9 +32,16 @@
 
   let hasModule = false;
   let hasActed = false;
-  const noteModule = () => {
+  /** @type {string | undefined} Why the module could not be linked, which a page may catch and keep to itself. */
+  let refusal;
+  /** @param {Promise<unknown>} instance */
+  const noteModule = (instance) => {
     if (!isUnpacked()) return;
     hasModule = true;
+    instance.then(
+      () => (refusal = undefined),
+      (error) => (refusal = `${error}`),
+    );
     const changes = { subtree: true, childList: true, attributes: true, characterData: true };
     new MutationObserver(() => (hasActed = true)).observe(document, changes);
   };
@@ -61,7 +68,9 @@
       noteLoad();
     }
     const alerts = [...document.querySelectorAll("body > div")].map((div) => /** @type {HTMLElement} */ (div).innerText);
-    const stop = alerts.map((text) => text.match(/^The game has stopped: (.*)/s)?.[1]).find(Boolean);
+    const notice = alerts.map((text) => text.match(/^The game has stopped: (.*)/s)?.[1]).find(Boolean);
+    // A page may try again in another way.
+    const stop = notice ?? (isQuiet() ? refusal : undefined);
     return JSON.stringify({ stop, isQuiet: isQuiet(), hasActed, lacksGraphics });
   };
 })();

@@ -1,0 +1,80 @@
+//! Knows a site that a JS bundler has built.
+//!
+//! Such a site holds wasm-bindgen's glue inside its own scripts, and that glue fits only the module that was generated
+//! with it. So the site's module is the game, and not one that is compiled afresh.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::repository;
+use crate::web::html::{Document, Syntax};
+use crate::web::{address, text};
+
+/// Bundlers write a module beside the page, or as deep as `static/media/`.
+const DEEPEST: usize = 3;
+const MOST_ENTRIES: usize = 10_000;
+const SCRIPT_LIMIT: u64 = 100_000_000;
+/// The names of the glue's imports, which no minifier may change.
+const MARKS_OF_GLUE: [&str; 2] = ["__wbg_", "__wbindgen_"];
+
+#[derive(Clone, Debug)]
+pub struct Bundled {
+    /// The one module that its bundles were built with.
+    pub module: PathBuf,
+    /// The folder of its host that it was built to lie in, as `/my-game/`.
+    pub public_url: Option<String>,
+}
+
+impl Bundled {
+    /// `None` if no bundler wrote this page for a wasm-bindgen game.
+    pub fn read(page: &Path) -> Option<Self> {
+        let folder = Path::new(".").join(page.parent()?);
+        let walk = WalkDir::new(&folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
+        let walk = walk.filter_entry(|entry| entry.depth() == 0 || repository::may_hold_sources(entry.path()));
+        let files: Vec<_> = walk.flatten().take(MOST_ENTRIES).map(walkdir::DirEntry::into_path).collect();
+        let names: BTreeSet<_> = files.iter().map(|path| name(path)).collect();
+        let mut modules: Vec<_> = files.iter().filter(|path| is_bundlers_module(name(path), &names)).collect();
+        modules.first()?;
+
+        // The page names only its first bundles, and those load the others from beside them.
+        let document = Document::parse(&repository::read_page(page)?, Syntax::Html).ok()?;
+        let paths = document.live().filter_map(|tag| address::path(tag.script_address()?, ""));
+        let first: Vec<_> = paths.filter_map(|path| mounted(&path, &folder)).collect();
+        let is_beside = |path: &&PathBuf| first.iter().any(|(_, bundle)| bundle.parent() == path.parent());
+        let scripts = files.iter().filter(|path| address::is_script(name(path))).filter(is_beside);
+        let code: Vec<_> = scripts.flat_map(|path| text::read("the script", path, SCRIPT_LIMIT)).collect();
+        let says = |word: &str| code.iter().any(|code| code.contains(word));
+
+        // webpack puts the ending on as it runs.
+        modules.retain(|path| says(name(path).trim_end_matches(".wasm").trim_end_matches(".module")));
+        let [module] = modules[..] else { return None };
+        let mount = first.iter().map(|(mount, _)| mount).find(|mount| !mount.is_empty());
+        MARKS_OF_GLUE.into_iter().any(says).then(|| Self {
+            module: module.strip_prefix(".").unwrap_or(module).to_owned(),
+            public_url: mount.map(|mount| format!("/{mount}")),
+        })
+    }
+}
+
+/// The file in `folder` that `path` ends with, and the part of the path that comes before it.
+fn mounted(path: &str, folder: &Path) -> Option<(String, PathBuf)> {
+    let starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+    starts.map(|at| (path[..at].to_owned(), folder.join(&path[at..]))).find(|(_, file)| file.is_file())
+}
+
+/// A bundler adds a hash to the generator's name for the module, or gives it a hash for a name, and leaves no glue
+/// under the name that goes with it.
+fn is_bundlers_module(name: &str, others: &BTreeSet<&str>) -> bool {
+    let Some(stem) = name.strip_suffix(".wasm") else { return false };
+    let hash = stem.trim_end_matches(".module");
+    match stem.strip_suffix("_bg") {
+        Some(game) => !others.contains(&*format!("{game}.js")),
+        None => stem.contains("_bg") || (hash.len() >= 12 && hash.chars().all(|digit| digit.is_ascii_hexdigit())),
+    }
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
