@@ -135,7 +135,8 @@ pub fn finish(game: &Game, plan: &Plan) -> Result<Built> {
     ];
     let compiled_from = if let Source::Crate(game) = &plan.source { compile::files_read(game) } else { Vec::new() };
     let (sources, inputs) = (draft.sources(), [&draft.inputs()[..], &compiled_from].concat());
-    let Bound { doubts, omissions, .. } = draft.bound;
+    let Bound { doubts, mut omissions, .. } = draft.bound;
+    omissions.iter_mut().for_each(|omissions| omissions.in_force = plan.file_flags());
     let doubts = [compile::doubts(&game.compiled.module, &compiled_from), doubts].concat();
     let crate_name = game.compiled.file_name.trim_end_matches(".wasm").replace('-', "_");
     Ok(Built { crate_name, page, sources, inputs, facts, stages, doubts, omissions, shrunk, packed_length })

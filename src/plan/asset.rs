@@ -1,5 +1,6 @@
 //! A folder or a file to embed, and its address.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::support::error::{Error, Result};
@@ -56,6 +57,13 @@ impl Asset {
     /// The address of `name` in the folder at the address `folder`.
     pub fn join(folder: &str, name: &str) -> String {
         if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    }
+}
+
+impl fmt::Display for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&ui::path(&self.from))?;
+        self.to.iter().try_for_each(|to| write!(f, "={}", if to.is_empty() { "." } else { to }))
     }
 }
 

@@ -18,6 +18,8 @@ const MOST_ENTRIES: usize = 10_000;
 const SCRIPT_LIMIT: u64 = 100_000_000;
 /// The names of the glue's imports, which no minifier may change.
 const MARKS_OF_GLUE: [&str; 2] = ["__wbg_", "__wbindgen_"];
+/// A function of the glue's own, whose name a minifier takes away.
+const MARK_OF_WHOLE_GLUE: &str = "__wbg_get_imports";
 
 #[derive(Clone, Debug)]
 pub struct Bundled {
@@ -47,8 +49,8 @@ impl Bundled {
         let code: Vec<_> = scripts.flat_map(|path| text::read("the script", path, SCRIPT_LIMIT)).collect();
         let says = |word: &str| code.iter().any(|code| code.contains(word));
 
-        // webpack puts the ending on as it runs.
-        modules.retain(|path| says(name(path).trim_end_matches(".wasm").trim_end_matches(".module")));
+        // Glue that was only given another name is replaced as any other, and fits a fresh module.
+        modules.retain(|path| says(stem(name(path))) && (is_hashed(name(path)) || !says(MARK_OF_WHOLE_GLUE)));
         let [module] = modules[..] else { return None };
         let mount = first.iter().map(|(mount, _)| mount).find(|mount| !mount.is_empty());
         MARKS_OF_GLUE.into_iter().any(says).then(|| Self {
@@ -64,15 +66,23 @@ fn mounted(path: &str, folder: &Path) -> Option<(String, PathBuf)> {
     starts.map(|at| (path[..at].to_owned(), folder.join(&path[at..]))).find(|(_, file)| file.is_file())
 }
 
-/// A bundler adds a hash to the generator's name for the module, or gives it a hash for a name, and leaves no glue
-/// under the name that goes with it.
+/// A bundler gives the module a hash for a name, or starts from the generator's name and leaves no glue under the name
+/// that goes with it.
 fn is_bundlers_module(name: &str, others: &BTreeSet<&str>) -> bool {
-    let Some(stem) = name.strip_suffix(".wasm") else { return false };
-    let hash = stem.trim_end_matches(".module");
-    match stem.strip_suffix("_bg") {
-        Some(game) => !others.contains(&*format!("{game}.js")),
-        None => stem.contains("_bg") || (hash.len() >= 12 && hash.chars().all(|digit| digit.is_ascii_hexdigit())),
-    }
+    let glue = name.split_once("_bg").map(|(game, _)| format!("{game}.js"));
+    name.ends_with(".wasm") && glue.map_or_else(|| is_hashed(name), |glue| !others.contains(&*glue))
+}
+
+/// Vite, Parcel and esbuild add eight characters to the name, and webpack makes one of twenty digits.
+fn is_hashed(name: &str) -> bool {
+    let last = stem(name).rsplit('.').next().unwrap_or_default();
+    let is_digits = last.len() >= 12 && last.chars().all(|digit| digit.is_ascii_hexdigit());
+    is_digits || stem(name).rsplit_once("_bg").is_some_and(|(_, added)| added.len() == "-12345678".len())
+}
+
+/// webpack puts the ending on as it runs.
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(".wasm").trim_end_matches(".module")
 }
 
 fn name(path: &Path) -> &str {

@@ -218,6 +218,12 @@ impl Plan {
         named.into_iter().flatten().chain(self.notices.iter().map(|(path, _)| path.as_path()))
     }
 
+    /// `--assets` and `--exclude`, with their values as a command line would give them.
+    pub fn file_flags(&self) -> Vec<(&'static str, String)> {
+        let assets = self.assets.iter().map(|asset| ("--assets", asset.to_string()));
+        assets.chain(self.exclude.iter().map(|pattern| ("--exclude", pattern.to_string()))).collect()
+    }
+
     /// The page, and the files that the gates write.
     pub fn output_files(&self) -> Vec<PathBuf> {
         self.gates.outputs(&self.out).into_iter().map(|(_, path)| path).chain([self.out.clone()]).collect()

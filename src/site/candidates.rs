@@ -48,6 +48,10 @@ pub fn reserve(name: &str) -> Option<Reserve> {
     }
 }
 
+pub fn holds_key(bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, b"PRIVATE KEY-----").is_some()
+}
+
 /// Whether a file's name says that its author wrote it for people.
 pub fn is_writing(name: &str) -> bool {
     !is_media(name) && name.to_lowercase().split('/').any(|part| is_among(WORKING_NAMES, stem(part)))

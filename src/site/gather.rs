@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use memchr::memmem;
 
-use super::candidates::{Reserve, is_media, reserve};
+use super::candidates::{Reserve, holds_key, is_media, reserve};
 use super::evidence::{Evidence, Named};
 use super::module_strings::ModuleStrings;
 use super::server::warn_of_case;
@@ -38,8 +38,6 @@ pub struct Gathering<'a> {
     omitted: BTreeSet<String>,
     /// Where the user has listed the files, those that are named and that the list lacks.
     unlisted: Option<BTreeMap<String, Entry>>,
-    /// Those that are named, and that look like secrets.
-    secrets: BTreeSet<PathBuf>,
     doubts: Vec<Doubt>,
 }
 
@@ -78,7 +76,6 @@ impl<'a> Gathering<'a> {
             seen: BTreeSet::new(),
             omitted: BTreeSet::new(),
             unlisted: None,
-            secrets: BTreeSet::new(),
             doubts: Vec::new(),
         }
     }
@@ -156,20 +153,19 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    fn may_take(&mut self, entry: &Entry, who: &str) -> bool {
+    fn may_take(&self, entry: &Entry, who: &str) -> bool {
         if reserve(&entry.name) == Some(Reserve::Source) || self.site.leaves_out(entry) {
             return false;
         }
         let data = self.module.as_ref().map_or(&[][..], |module| &module.data);
         let is_looked_into = entry.size() <= LONGEST_TEXT.max(data.len() as u64);
         let bytes = is_looked_into.then(|| entry.read("the file", LIMIT).ok()).flatten().unwrap_or_default();
-        if reserve(&entry.name) == Some(Reserve::Secret) || memmem::find(&bytes, b"PRIVATE KEY-----").is_some() {
+        if reserve(&entry.name) == Some(Reserve::Secret) || holds_key(&bytes) {
             let (file, name) = (ui::path(&entry.path), &entry.name);
             ui::warn(format_args!(
                 "{who} names {file}, which looks like a secret and is left out; to publish it, list the game's files, \
                  with `--assets {file}={name}` among them"
             ));
-            self.secrets.insert(entry.path.clone());
             return false;
         }
         bytes.len() < SHORTEST_INCLUDED || memmem::find(data, &bytes).is_none()
@@ -227,7 +223,7 @@ impl<'a> Gathering<'a> {
         }
 
         let omissions = self.omissions(references, packed);
-        if omissions.as_ref().is_some_and(|omissions| omissions.is_guess && !omissions.left_out.is_empty()) {
+        if omissions.as_ref().is_some_and(Omissions::may_overlook) {
             let cause = "it may work out the path of a file that nothing names".to_owned();
             self.doubts.push(Doubt { cause, sign: Sign::MissingFile });
         }
@@ -269,20 +265,11 @@ impl<'a> Gathering<'a> {
     fn omissions(&self, references: &References, packed: &[PathBuf]) -> Option<Omissions> {
         let used =
             self.taken.values().map(|taken| &taken.entry).chain(references.files.values().map(|file| &file.entry));
-        let used: BTreeSet<_> = used.map(|entry| &entry.path).chain(packed).collect();
-        let is_unused = |entry: &&Entry| !used.contains(&entry.path) && !self.site.leaves_out(entry);
-        let unused: Vec<_> = self.evidence.as_ref()?.candidates().filter(is_unused).collect();
-        let is_left_out = |entry: &&Entry| {
-            let is_kept_out = reserve(&entry.name).is_some() || self.secrets.contains(&entry.path);
-            let is_linked = address::is_script(&entry.name) && self.seen.contains(&entry.name);
-            !(is_kept_out || is_linked || address::extension(&entry.name).is_empty())
-        };
-        let is_withheld = |entry: &&Entry| {
-            let is_private = matches!(reserve(&entry.name), Some(Reserve::Secret | Reserve::WorkingFile));
-            is_private || self.secrets.contains(&entry.path)
-        };
-        let left_out = unused.iter().copied().filter(is_left_out).cloned().collect();
-        let withheld = unused.into_iter().filter(is_withheld).map(|entry| entry.path.clone()).collect();
+        let used: BTreeSet<_> = used.map(|entry| &entry.path).chain(packed).cloned().collect();
+        let is_linked = |entry: &Entry| address::is_script(&entry.name) && self.seen.contains(&entry.name);
+        let is_left_out =
+            |entry: &&Entry| !(used.contains(&entry.path) || is_linked(entry) || self.site.leaves_out(entry));
+        let left_out = self.evidence.as_ref()?.candidates().filter(is_left_out).cloned().collect();
 
         let found = self.taken.values().filter(|taken| !taken.is_declared).map(|taken| &taken.entry);
         let addresses = |entry: &Entry| -> Vec<Entry> {
@@ -290,7 +277,7 @@ impl<'a> Gathering<'a> {
             short.chain([&*entry.name]).map(|name| Entry::on_disk(name, entry.path.clone())).collect()
         };
         let is_guess = self.unlisted.is_none() && self.site.declared.values().all(|declared| declared.is_single);
-        Some(Omissions { left_out, withheld, found: found.flat_map(addresses).collect(), is_guess })
+        Some(Omissions { left_out, used, found: found.flat_map(addresses).collect(), is_guess, in_force: Vec::new() })
     }
 
     /// Says what is taken and why, by folder, and refuses too much.

@@ -15,7 +15,7 @@ mod template;
 mod trunk;
 
 pub use gather::{Gathered, Gathering};
-pub use omissions::Omissions;
+pub use omissions::{Flag, Omissions};
 pub use page::{Page, PageOptions, ids, shows_palette};
 pub use references::{Reference, References, is_hint};
 pub use server::{Entry, Folders, Site, tidy};

@@ -80,8 +80,9 @@ fn a_source_that_needs_a_bundler_is_told_so_and_its_output_is_not_taken_by_a_gue
     let sandbox = renamed_bindgen_fixture("bindgen-front");
     sandbox.write(".git/HEAD", "").write("web/app.js", "import 'bindgen-front'");
     write_hashed_site(&sandbox, "docs");
+    sandbox.write("docs/index.html", "<script type=module src=assets/index-Ab_1.js></script>");
     let build = || sandbox.build_fixture(&["--no-default-features"]);
-    build().exits(1).says("no page was found");
+    build().exits(1).says("no page was found").says("to pack it, pass --template docs");
 
     for (file, code, says) in [
         ("main.ts", "const lives: number = 3", "main.ts is TypeScript"),
@@ -94,6 +95,28 @@ fn a_source_that_needs_a_bundler_is_told_so_and_its_output_is_not_taken_by_a_gue
         sandbox.write("web/index.html", page).write(&format!("web/{file}"), code);
         sandbox.write("web/look.css", "p { color: red }").write("web/hero.svg", "<svg></svg>");
         build().exits(2).says(says).says("--template dist/index.html");
+    }
+}
+
+#[test]
+fn a_generators_output_under_other_names_is_no_bundle() {
+    let sandbox = renamed_bindgen_fixture("bindgen-renamed");
+    for (glue, module) in
+        [("bindgen_renamed.js", "bindgen_renamed_bg.opt.wasm"), ("bundle.js", "bindgen_renamed_bg.wasm")]
+    {
+        let _ = std::fs::remove_dir_all(sandbox.path("web"));
+        sandbox.write(
+            &format!("web/{glue}"),
+            "let wasm_bindgen; function __wbg_get_imports() { return { __wbindgen_throw() {} } }",
+        );
+        sandbox.write(
+            "web/main.js",
+            format!("wasm_bindgen('{module}').then(() => (self.result = wasm_bindgen.describe('it')))"),
+        );
+        sandbox.write(&format!("web/{module}"), bundled_module());
+        sandbox.write("web/index.html", format!("<script src={glue}></script><script src=main.js></script>"));
+        sandbox.build_fixture(&["--template", "web/index.html", "--no-default-features"]).exits(0).says("Building");
+        sandbox.plays(|browser| browser.wait_until("self.result == 'got it'"));
     }
 }
 

@@ -48,7 +48,7 @@ fn gives(sandbox: &Sandbox, expected: Value) {
 }
 
 /// The names of the embedded files.
-fn embedded(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
+pub fn embedded(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
     let run = sandbox.run(&[&["size", "--json"], flags].concat());
     let size: Value = serde_json::from_str(&run.exits(0).stdout).unwrap();
     let assets = size["page"]["parts"].as_array().unwrap().iter().find(|part| part["name"] == "assets");

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::engines::renamed_bindgen_fixture;
+use crate::files::embedded;
 use crate::support::{Run, Sandbox, Server, manifest};
 
 /// A page that runs `script` with the game's exports as `game`, and the paths that it wants as `asked`.
@@ -84,7 +85,24 @@ fn a_file_that_nothing_names_is_asked_for_with_the_flags_that_mend_the_page() {
 }
 
 #[test]
-fn so_is_a_picture_of_a_page_that_would_hold_no_file() {
+fn those_flags_keep_the_users_own_and_publish_nothing_private() {
+    let private = ["maps/answers.json", "maps/deploy", "maps/dist/password.txt", "maps/notes.md", "maps/secrets.py"];
+    let code = r#"load("art/hero.png"); load(&reversed("lvl.1/spam"))"#;
+    let sandbox =
+        project(code, NEEDS_ALL, &[&private[..], &["art/hero.png", "art/old.png", "maps/1.lvl", "maps/TWO"]].concat());
+    sandbox.write("maps/deploy", "-----BEGIN PRIVATE KEY-----");
+    let settings = "\n[package.metadata.stickfight]\nassets = ['art']\nexclude = ['answers.json', 'old.png']";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + settings);
+    let run = sandbox.run(&["--min-fps", "0"]);
+    let flags = run.exits(5).stderr.split("embed them with `").nth(1).unwrap().split('`').next().unwrap();
+    assert_eq!(embedded(&sandbox, &Vec::from_iter(flags.split(' '))), ["art/hero.png", "maps/1.lvl", "maps/TWO"]);
+
+    let run = project(r#"load(&reversed("dm.1/yrots"))"#, NEEDS_ALL, &["story/1.md", "story/id_rsa"]).run(&[]);
+    run.exits(5).says("never taken by a guess").says("`--assets story/1.md=story/1.md`");
+}
+
+#[test]
+fn a_file_that_nothing_names_may_be_a_picture_of_a_page_that_would_hold_no_file() {
     let show = "new Image().src = JSON.parse(JSON.stringify(asked[0]))";
     let sandbox = project(r#"load(&reversed("gnp.oreh/tra"))"#, show, &["art/hero.png"]);
     sandbox.run(&[]).exits(5).says("\n  art/hero.png\n").says("`--assets art`");
@@ -123,10 +141,32 @@ fn a_dependency_that_reads_the_calendar_is_tried_too() {
 #[test]
 fn a_page_that_starts_its_game_from_a_button_has_it_pressed() {
     let sandbox = project("std::hint::black_box(std::time::Instant::now());", "", &[]);
-    let script = "document.querySelector('button').onclick = async () =>
+    let script = "document.querySelectorAll('button')[1].onclick = async () =>
         (await WebAssembly.instantiateStreaming(fetch('pond.wasm'), { env: { load() {} } })).instance.exports.start(1)";
-    sandbox.write("web/index.html", format!("<button>Run</button><script>{script}</script>"));
+    sandbox
+        .write("web/index.html", format!("<button hidden>Quit</button><button>Run</button><script>{script}</script>"));
     sandbox.run(&[]).exits(5).says("uses std::time");
+}
+
+#[test]
+fn a_trap_that_the_page_catches_is_a_stop_and_a_game_that_runs_is_left_alone() {
+    let code = "if one == 2 { std::hint::black_box(std::time::Instant::now()); }";
+    let sandbox = project(code, "try { game.start(2) } catch (error) { console.error(error) }", &[]);
+    sandbox.run(&[]).exits(5).says("uses std::time");
+    sandbox.write("web/index.html", page("game.start(prompt('Players?', '1') || 2)"));
+    sandbox.run(&[]).exits(0).says("Trying").never_says("warning");
+
+    let script = "const module = await WebAssembly.compileStreaming(fetch('pond.wasm'));
+        const { start } = new WebAssembly.Instance(module, { env: { load() {} } }).exports;
+        document.querySelector('button').onclick = () => start(2)";
+    sandbox.write("web/index.html", format!("<button>Quit</button><script type=module>{script}</script>"));
+    sandbox.run(&[]).exits(0).says("Trying").never_says("warning");
+}
+
+#[test]
+fn a_stop_or_a_hang_that_no_doubt_explains_only_warns() {
+    project("", "game.give_up()", &["shot.png"]).run(&[]).exits(0).says("warning: the game stops as it starts");
+    project("", "setTimeout(() => { for (;;); })", &["shot.png"]).run(&[]).exits(0).says("warning: the page hung");
 }
 
 #[test]

@@ -82,7 +82,9 @@ impl Tab {
         // If a call fails, the dialog or the worker is gone already, or the player will meet the same fault.
         match event.method.as_str() {
             "Page.javascriptDialogOpening" => {
-                let _ = self.session.send("Page.handleJavaScriptDialog", json!({ "accept": true }));
+                let answer =
+                    json!({ "accept": true, "promptText": event.params["defaultPrompt"].as_str().unwrap_or_default() });
+                let _ = self.session.send("Page.handleJavaScriptDialog", answer);
             }
             // The tab's own attachment is announced too.
             "Target.attachedToTarget" if event.params["targetInfo"]["type"] != "page" => {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Options;
 use crate::gates::{Failed, Gate, Play};
+use crate::site::Flag;
 
 const ITEMS_SHOWN: usize = 10;
 pub const OR_WAIVE_MISSING_FILES: &str = "; if the game can do without them, pass `--waive missing-file`";
@@ -62,21 +63,26 @@ pub fn missing_files_remedy(files: &[String], options: &Options) -> String {
     const ABSENT: &str = "the project has no such file to publish: if a step of its own makes them, run that first";
     let by_name = format!("embed them with `{}`", for_shell(top_folders(files).into_iter().take(ITEMS_SHOWN)));
     let Some(omissions) = options.omissions else { return by_name };
-    match omissions.flags_for(files) {
-        Some(flags) => format!("embed them with `{}`", for_shell(flags)),
-        None if omissions.is_guess => ABSENT.to_owned(),
-        None => format!("{ABSENT}, and {by_name}"),
+    match (omissions.flags_for(files), omissions.withheld(files)) {
+        (Some(flags), _) => format!("embed them with `{}`", for_shell(flags)),
+        (None, Some(flag)) => format!(
+            "what looks like a secret, a note or a source is never taken by a guess; to publish one, list the game's \
+             files, with `{}` among them",
+            for_shell([flag])
+        ),
+        (None, None) if omissions.is_guess => ABSENT.to_owned(),
+        (None, None) => format!("{ABSENT}, and {by_name}"),
     }
 }
 
 /// One flag for each top folder, or for a file that lies in none.
-fn top_folders(files: &[String]) -> BTreeSet<(&'static str, String)> {
+fn top_folders(files: &[String]) -> BTreeSet<Flag> {
     let top = |file: &str| file.split_once('/').map_or_else(|| format!("{file}=."), |(top, _)| top.to_owned());
     files.iter().map(|file| ("--assets", top(file.trim_start_matches('/')))).collect()
 }
 
-fn for_shell(flags: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    let quoted = |(flag, value): (&str, String)| {
+fn for_shell(flags: impl IntoIterator<Item = Flag>) -> String {
+    let quoted = |(flag, value): Flag| {
         let is_plain = value.chars().all(|character| character.is_alphanumeric() || "._-=/".contains(character));
         if is_plain { format!("{flag} {value}") } else { format!("{flag} '{}'", value.replace('\'', r"'\''")) }
     };

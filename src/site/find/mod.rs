@@ -124,6 +124,10 @@ fn on_evidence(game: &Crate, trunks_output: Option<&Path>) -> Vec<Candidate> {
 
     let neighbours = Neighbours::new(game, &listing.manifests);
     let mut candidates: Vec<_> = listing.pages.iter().filter_map(|page| neighbours.judge(page)).collect();
+    let bundled: Vec<_> = candidates.extract_if(.., |page| Bundled::read(&page.path).is_some()).collect();
+    if let Some(path) = bundled.first().filter(|_| candidates.is_empty()).map(|page| ui::path(&page.path)) {
+        ui::warn(format_args!("{path} is a bundler's output, and is passed over; to pack it, pass --template {path}"));
+    }
     // Pages for several modules with names of their own are a gallery, and none of them is this game's.
     let is_particular = |alias: &&String| !ANY_GAMES_NAMES.contains(&alias.as_str());
     let aliases: BTreeSet<_> = candidates.iter().filter_map(|page| page.alias.as_ref().filter(is_particular)).collect();
@@ -164,10 +168,7 @@ impl<'a> Neighbours<'a> {
             .packages
             .iter()
             .find(|(folder, _)| page.path.starts_with(folder) && !self.game.manifest.starts_with(folder));
-        if is_output
-            || Bundled::read(&page.path).is_some()
-            || home.is_some_and(|(_, name)| self.own_names.contains(name))
-        {
+        if is_output || home.is_some_and(|(_, name)| self.own_names.contains(name)) {
             return None;
         }
         let own = mentions.iter().find(|mention| self.own_names.contains(&mention.module));

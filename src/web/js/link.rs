@@ -259,6 +259,7 @@ impl Writer<'_> {
         let names = self.export_names(target, &mut BTreeSet::new());
         Err(match nearest(name, names.iter().map(String::as_str)) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
+            None if names.is_empty() => error.help("it exports nothing"),
             None => error.help(format!("it exports: {}", Vec::from_iter(names).join(", "))),
         })
     }

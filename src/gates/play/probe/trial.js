@@ -34,11 +34,11 @@
   let hasActed = false;
   /** @type {string | undefined} Why the module could not be linked, which a page may catch and keep to itself. */
   let refusal;
-  /** @param {Promise<unknown>} instance */
+  /** @param {unknown} instance or a promise of one */
   const noteModule = (instance) => {
     if (!isUnpacked()) return;
     hasModule = true;
-    instance.then(
+    Promise.resolve(instance).then(
       () => (refusal = undefined),
       (error) => (refusal = `${error}`),
     );
@@ -46,6 +46,13 @@
     new MutationObserver(() => (hasActed = true)).observe(document, changes);
   };
   for (const name of ["instantiate", "instantiateStreaming"]) watch(WebAssembly, name, noteModule);
+  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+    construct(...call) {
+      const instance = Reflect.construct(...call);
+      noteModule(instance);
+      return instance;
+    },
+  });
 
   let lacksGraphics = false;
   watch(HTMLCanvasElement.prototype, "getContext", (/** @type {unknown} */ context) => {
@@ -57,20 +64,18 @@
     asked.then((adapter) => (lacksGraphics = !adapter), noteLoad);
   });
 
-  let hasPressed = false;
-  scope.stickfightTrial = () => {
-    const isQuiet = () =>
-      hasStarted() && lastLoad.frames >= QUIET_FRAMES && performance.now() - lastLoad.time >= QUIET_MS;
-    // Many pages start their game from a button, so that it may make sound.
-    if (isQuiet() && !hasModule && !hasPressed) {
-      hasPressed = true;
-      document.querySelector("button")?.click();
+  scope.stickfightTrial = {
+    state() {
+      const isQuiet = hasStarted() && lastLoad.frames >= QUIET_FRAMES && performance.now() - lastLoad.time >= QUIET_MS;
+      const texts = [...document.querySelectorAll("body > div")].map((div) => /** @type {HTMLElement} */ (div).innerText);
+      const notice = texts.map((text) => text.match(/^The game has stopped: (.*)/s)?.[1]).find(Boolean);
+      // A page may try again in another way.
+      const stop = notice ?? (isQuiet ? refusal : undefined);
+      return JSON.stringify({ stop, isQuiet, hasModule, hasActed, lacksGraphics });
+    },
+    pressButton() {
       noteLoad();
-    }
-    const alerts = [...document.querySelectorAll("body > div")].map((div) => /** @type {HTMLElement} */ (div).innerText);
-    const notice = alerts.map((text) => text.match(/^The game has stopped: (.*)/s)?.[1]).find(Boolean);
-    // A page may try again in another way.
-    const stop = notice ?? (isQuiet() ? refusal : undefined);
-    return JSON.stringify({ stop, isQuiet: isQuiet(), hasActed, lacksGraphics });
+      [...document.querySelectorAll("button")].find((button) => button.checkVisibility())?.click();
+    },
   };
 })();
