@@ -79,6 +79,7 @@ pages! {
     loads_styles "--waive=missing-file",
     loads_workers "--waive=missing-file",
     loads_xhr,
+    minified,
     modules,
     parser_state,
     shared_files,

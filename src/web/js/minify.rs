@@ -1,7 +1,8 @@
 //! Minifies JS.
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::Program;
+use oxc_ast::ast::{ForInStatement, Program};
+use oxc_ast_visit::{Visit, walk};
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_minifier::{CompressOptions, MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
 use oxc_semantic::SemanticBuilder;
@@ -21,10 +22,12 @@ pub enum Names {
 pub fn minify(script: &str, names: Names) -> Result<String> {
     let allocator = Allocator::default();
     let mut program = parse(&allocator, script)?;
-    let (compress, keep_names) = match names {
+    let (mut compress, keep_names) = match names {
         Names::Shorten => (CompressOptions::smallest(), MangleOptionsKeepNames::all_false()),
         Names::KeepVisible => (CompressOptions::safest(), MangleOptionsKeepNames::all_true()),
     };
+    // oxc 0.95 moves the statement before such a loop into its head, where the loop's variable hides any of its name.
+    compress.sequences &= !has_lexical_for_in(&program);
     let mangle = MangleOptions { keep_names, ..MangleOptions::default() };
     // The compressor folds away variables that only an `eval` reads or sets.
     let needs_variables = matches!(names, Names::KeepVisible)
@@ -36,6 +39,20 @@ pub fn minify(script: &str, names: Names) -> Result<String> {
         .with_scoping(minified.scoping)
         .with_private_member_mappings(minified.class_private_mappings);
     Ok(printer.build(&program).code.trim_end().to_owned())
+}
+
+/// Whether there is a `for (let … in …)`, or one with `const`.
+fn has_lexical_for_in(program: &Program) -> bool {
+    struct Search(bool);
+    impl<'a> Visit<'a> for Search {
+        fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
+            self.0 |= statement.left.is_lexical_declaration();
+            walk::walk_for_in_statement(self, statement);
+        }
+    }
+    let mut search = Search(false);
+    search.visit_program(program);
+    search.0
 }
 
 fn parse<'a>(allocator: &'a Allocator, script: &'a str) -> Result<Program<'a>> {
