@@ -83,6 +83,11 @@ test("it plays in a sandboxed iframe without scrolling its host, and a click tak
     dispatchEvent(Object.assign(new Event("gamepadconnected"), { gamepad: { mapping: "standard" } }));
     addEventListener("keydown", (event) => (window.scrolls ||= !event.defaultPrevented));
   });
+  // A frame in a process of its own gets the pointer only once the browser has placed it on screen.
+  for (let moves = 0; !(await frame.evaluate(() => document.documentElement.matches(":hover"))); moves++) {
+    assert.ok(moves < 2000, "the pointer never reached the frame");
+    await outer.page.mouse.move(200 + (moves % 2), 200);
+  }
   for (const count of [1, 2]) {
     await outer.page.focus("input");
     await outer.page.mouse.click(200, 200);
