@@ -22,6 +22,8 @@ pub(super) struct Served<'a> {
     /// The names that some script is seen to load as code.
     asked: BTreeSet<String>,
     seen: BTreeSet<String>,
+    /// The folders that were searched for webpack's chunks, each with the name of their list.
+    searched: BTreeSet<(PathBuf, &'static str)>,
     /// The user's files that went in.
     pub sources: Vec<Source>,
     /// Whether one of them uses wasm-bindgen's glue.
@@ -30,8 +32,8 @@ pub(super) struct Served<'a> {
 
 impl<'a> Served<'a> {
     pub fn new(site: &'a Site, naming: Naming<'a>) -> Self {
-        let (scripts, asked, seen, sources) = Default::default();
-        Self { site, naming, scripts, asked, seen, sources, uses_glue: false }
+        let (scripts, asked, seen, searched, sources) = Default::default();
+        Self { site, naming, scripts, asked, seen, searched, sources, uses_glue: false }
     }
 
     /// Takes in what a script names: the files that it may load, and the code that it is seen to.
@@ -57,7 +59,7 @@ impl<'a> Served<'a> {
         let is_part =
             |text: &&str| strings.iter().any(|whole| whole.contains(address::HOLE) && whole.starts_with(text));
         let plain: Vec<_> = survey.strings.iter().map(String::as_str).filter(|text| !is_part(text)).collect();
-        let chunks = webpack_chunks(source);
+        let chunks = webpack_chunks(source, &mut self.searched);
         strings.extend(plain.into_iter().chain(chunks.iter().map(String::as_str)));
         gathering.hear(&strings, folder, &ui::path(&source.path));
         Ok(())
@@ -168,11 +170,12 @@ pub(super) fn bring_glue_home(source: &mut Source, naming: Naming) {
 
 /// webpack works out the names of its chunks from numbers. They lie beside the bundle that loads them, and each adds
 /// itself to a list whose name they all share.
-fn webpack_chunks(bundle: &Source) -> Vec<String> {
+fn webpack_chunks(bundle: &Source, searched: &mut BTreeSet<(PathBuf, &'static str)>) -> Vec<String> {
     let Some(list) = ["webpackChunk", "webpackJsonp"].into_iter().find(|list| bundle.text.contains(list)) else {
         return Vec::new();
     };
-    let beside = bundle.path.parent().map(repository::entries).unwrap_or_default();
+    let folder = bundle.path.parent().filter(|folder| searched.insert((folder.to_path_buf(), list)));
+    let beside = folder.map(repository::entries).unwrap_or_default();
     let is_chunk = |path: &PathBuf| text::read("the script", path, FILE_LIMIT).is_ok_and(|code| code.contains(list));
     let names = beside.iter().filter_map(|path| Some((path, path.file_name()?.to_str()?)));
     names.filter(|(path, name)| address::is_script(name) && is_chunk(path)).map(|(_, name)| name.to_owned()).collect()
