@@ -21,8 +21,13 @@
   });
 
   const nextFrame = requestAnimationFrame;
-  // The game's script begins by replacing this function. Until then the page is being unpacked.
-  const isUnpacked = () => scope.requestAnimationFrame !== nextFrame;
+  // The loader ends by adding a script that carries the module. A page may remove it later.
+  let wasUnpacked = false;
+  const isUnpacked = () => (wasUnpacked ||= [...document.scripts].some((script) => "wasm" in script));
+  new MutationObserver((changes, observer) => {
+    wasUnpacked ||= changes.some((change) => [...change.addedNodes].some((node) => "wasm" in node));
+    if (wasUnpacked) observer.disconnect();
+  }).observe(document, { subtree: true, childList: true });
   const count = () => {
     if (decoding || !isUnpacked()) noteLoad();
     else lastLoad.frames++;
