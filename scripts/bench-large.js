@@ -63,13 +63,13 @@ function run(...command) {
 }
 
 /** @type {(name: string, ...more: string[]) => number} */
-const build = (name, ...more) => run(tool, ...flags, "--wasm-opt", options["wasm-opt"], "--out", inScratch(name), ...more);
+const build = (name, ...more) => run(tool, ...flags, "--wasm-opt", options["wasm-opt"], "--waive", "start", "--out", inScratch(name), ...more);
 
 /** Has cargo do its part, and returns the module. */
 function compile() {
   if (flags.includes("--wasm")) return flags[flags.indexOf("--wasm") + 1];
   fs.writeFileSync(inScratch("no-opt"), '#!/bin/sh\n[ "$1" = --version ] || cp "$1" "$3"\n', { mode: 0o755 });
-  run(tool, ...flags, "--wasm-opt", inScratch("no-opt"), "--pack", "none", "--out", inScratch("unoptimised.html"));
+  run(tool, ...flags, "--wasm-opt", inScratch("no-opt"), "--pack", "none", "--waive", "start", "--out", inScratch("unoptimised.html"));
   fs.rmSync(inScratch("cache"), { recursive: true });
   const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: project });
   const output = path.join(JSON.parse(`${metadata}`).target_directory, "wasm32-unknown-unknown/stickfight");
@@ -187,7 +187,7 @@ async function memory() {
   fs.writeFileSync(inScratch("empty.wasm"), "\0asm\x01\0\0\0");
   const load = `fetch("assets/${files - 1}.bin").then((reply) => reply.arrayBuffer()).then((last) => (window.last = last))`;
   fs.writeFileSync(inScratch("host.js"), `WebAssembly.instantiate(document.currentScript.wasm).then(() => ${load})`);
-  const command = ["--wasm", "empty.wasm", "--script", "host.js", "--assets", "assets", "--out", "heavy.html"];
+  const command = ["--wasm", "empty.wasm", "--script", "host.js", "--assets", "assets", "--waive", "start", "--out", "heavy.html"];
   const building = await peakMemory(() => once(spawn(tool, command, { cwd: scratch, env, stdio: ["ignore", "ignore", "inherit"] }), "exit"));
   const page = fs.statSync(inScratch("heavy.html")).size;
   report(`Memory of a build with ${ASSET_MEGABYTES} MB of assets against its page, bytes`, building, page, 4);

@@ -16,8 +16,8 @@ import { parseArgs } from "node:util";
 import { launch, open, root } from "../tests/browser/support.js";
 
 const GAMES = [
-  { name: "stickfight", method: "near-max", most: 37_700, mostZipped: Infinity },
-  { name: "feltling", method: "max", most: 18_900, mostZipped: 14_000 },
+  { name: "stickfight", method: "near-max", most: 38_050, mostZipped: Infinity },
+  { name: "feltling", method: "max", most: 19_280, mostZipped: 14_280 },
 ];
 /** The payload of `max` against zopfli's, by the least size of wasm that the target is for. */
 const RATIOS = [

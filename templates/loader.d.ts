@@ -14,6 +14,8 @@ declare const CHECKSUM: number;
 declare const IS_MODELLED: boolean;
 /** Whether it is `lzma`. */
 declare const IS_SPLIT: boolean;
+/** Whether it is either of those. */
+declare const HAS_DECODER: boolean;
 /** Of all the streams of `lzma` together. */
 declare const STREAMS_LENGTH: number;
 // Places in the body: the decoder, the part of it that the model learns from first, and the coded stream after it.
@@ -27,6 +29,8 @@ declare const CODE_START: number;
 declare const CODE_END: number;
 declare const HELD_END: number;
 declare const ARCHIVE_END: number;
+/** Whether the archive goes on after what the stream holds. */
+declare const HAS_REST: boolean;
 /** Whether decoding takes long enough to call for a progress bar. */
 declare const IS_SLOW: boolean;
 

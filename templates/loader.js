@@ -1,5 +1,5 @@
 // Unpacks the payload and starts the game. The tool puts a value in place of each name in capitals (loader.d.ts says
-// what they mean), and the minifier then drops the branches that a page does not take.
+// what they mean), and then drops the branches that a page does not take.
 
 (async () => {
   let bytes = IS_DENSE ? fromDense(gamePayload.text) : Uint8Array.from(atob(gamePayload.text), (character) => character.charCodeAt(0));
@@ -38,7 +38,7 @@
     } else {
       for (let at = 0; at < HELD_END; at++) bytes[at] = decode(at >= CODE_START && at < CODE_END);
     }
-    if (HELD_END < ARCHIVE_END) bytes.set(body.subarray(STREAM_END), HELD_END);
+    if (HAS_REST) bytes.set(body.subarray(STREAM_END), HELD_END);
   }
 
   /** @type {HTMLScriptElement & { wasm?: Uint8Array, files?: Record<string, Uint8Array> }} */

@@ -7,9 +7,8 @@ use crate::compile::{self, Compiled};
 use crate::glue::{self, Bound, Glue};
 use crate::plan::{Effort, Plan, Source};
 use crate::report::size;
-use crate::site::Omissions;
 use crate::site::find::{self, FoundPage, PageSearch};
-use crate::support::doubt::Doubt;
+use crate::site::{Inventory, Site};
 use crate::support::error::Result;
 use crate::support::ui;
 use crate::{pack, shrink};
@@ -33,9 +32,10 @@ pub struct Built {
     pub facts: Vec<(&'static str, String)>,
     /// The bytes after each stage.
     pub stages: Vec<(&'static str, usize)>,
-    /// What may keep the game from starting.
-    pub doubts: Vec<Doubt>,
-    pub omissions: Option<Omissions>,
+    pub inventory: Inventory,
+    pub site: Site,
+    /// Whether the game counts on a page of its own, and has none.
+    pub lacks_page: bool,
     shrunk: shrink::Shrunk,
     /// How much of the page is the payload and its loader.
     packed_length: usize,
@@ -44,6 +44,10 @@ pub struct Built {
 }
 
 impl Built {
+    pub fn module(&self) -> &[u8] {
+        &self.shrunk.bundle.module
+    }
+
     /// Where the page's bytes go.
     pub fn parts(&self) -> size::Part {
         size::measure(&self.page, &self.shrunk, self.packed_length, &self.crate_name)
@@ -73,8 +77,8 @@ pub fn compile(plan: &Plan) -> Result<Game> {
 
 fn compile_source(source: &Source, plan: &Plan) -> Result<Game> {
     let game = if let Source::Crate(game) = source { Some(game) } else { None };
-    let (template, trunk, out) = (plan.template.as_deref(), &plan.trunk, &plan.out);
-    let pages = find::pages(&PageSearch { game, template, trunk, out, discovers: plan.discovers })?;
+    let (template, trunk) = (plan.template.as_deref(), &plan.trunk);
+    let pages = find::pages(&PageSearch { game, template, trunk, discovers: plan.discovers })?;
     if let Some(game) = game {
         draft::rehearse(game, pages.first(), plan)?;
     }
@@ -122,9 +126,12 @@ pub fn finish(game: &Game, plan: &Plan) -> Result<Built> {
         },
     )?;
     let (payload_bytes, packed_length) = (packed.payload_bytes, packed.html.len());
-    let page = draft.shell(game, plan).render(&shrunk.bundle, packed)?;
+    let mut shell = draft.shell(game, plan);
+    shell.notices.extend(shrunk.licences.iter().map(String::as_str));
+    let page = shell.render(&shrunk.bundle, packed)?;
 
     let mut facts = vec![("game", game.name.clone()), ("palette", draft.palette.origin.clone())];
+    facts.extend(game.compiled.opt_level.clone().map(|level| ("opt-level", level)));
     facts.extend((plan.effort == Effort::Debug).then(|| ("debug", "not shrunk; build without --debug to ship".into())));
     let stages = vec![
         ("compiled", game.compiled.module.len()),
@@ -134,10 +141,9 @@ pub fn finish(game: &Game, plan: &Plan) -> Result<Built> {
         ("page", page.len()),
     ];
     let compiled_from = if let Source::Crate(game) = &plan.source { compile::files_read(game) } else { Vec::new() };
-    let (sources, inputs) = (draft.sources(), [&draft.inputs()[..], &compiled_from].concat());
-    let Bound { doubts, mut omissions, .. } = draft.bound;
-    omissions.iter_mut().for_each(|omissions| omissions.in_force = plan.file_flags());
-    let doubts = [compile::doubts(&game.compiled.module, &compiled_from), doubts].concat();
+    let named = plan.input_files().chain(plan.trunk.file.as_deref()).map(PathBuf::from);
+    let (sources, inputs) = (draft.sources(), draft.inputs().into_iter().chain(compiled_from).chain(named).collect());
+    let (site, Bound { inventory, lacks_page, .. }) = (draft.site, draft.bound);
     let crate_name = game.compiled.file_name.trim_end_matches(".wasm").replace('-', "_");
-    Ok(Built { crate_name, page, sources, inputs, facts, stages, doubts, omissions, shrunk, packed_length })
+    Ok(Built { crate_name, page, sources, inputs, facts, stages, inventory, site, lacks_page, shrunk, packed_length })
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::assemble::Game;
-use super::outputs;
 use crate::glue::{self, Bound, Glue, Unbuilt};
 use crate::page::{Shell, Title};
 use crate::plan::palette::{self, Palette};
@@ -11,6 +10,7 @@ use crate::plan::{Asset, Crate, Plan, Source};
 use crate::site::find::{FoundPage, Standing};
 use crate::site::{self, Folders, Gathering, Page, PageOptions, References, Site};
 use crate::support::error::{Doing, Error, Failure, Result};
+use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
 use crate::web::js;
 use crate::{gates, pack};
@@ -19,7 +19,7 @@ pub struct Draft {
     pub bound: Bound,
     pub palette: Palette,
     page: Page,
-    site: Site,
+    pub site: Site,
     references: References,
     is_stock: bool,
 }
@@ -29,7 +29,7 @@ pub fn rehearse(game: &Crate, found: Option<&FoundPage>, plan: &Plan) -> Result<
     let check = || {
         plan.script.as_deref().map(glue::read_script).transpose()?;
         let built_in = read_page(None, &game.name, &palette::resolve(None, None)?, &[], plan)?;
-        Gathering::of_declared(&site_of(&built_in, plan)?).refuse_too_much()?;
+        Gathering::new(&site_of(&built_in, plan)?, &References::default())?;
         // One that was only found may yet be passed over.
         let Some(found) = found.filter(|found| found.standing != Standing::Found) else { return Ok(()) };
         // A kit game completes its palette, so the template cannot be rendered without it.
@@ -39,7 +39,7 @@ pub fn rehearse(game: &Crate, found: Option<&FoundPage>, plan: &Plan) -> Result<
         let palette = palette::resolve(plan.palette.as_ref(), None)?;
         let page = read_page(Some(found), &game.name, &palette, &[], plan)?;
         let site = site_of(&page, plan)?;
-        References::of(&page, &site, &plan.exceptions)?;
+        Gathering::new(&site, &References::of(&page, &site, &plan.exceptions)?)?;
         glue::check_page_scripts(&page, &site, &Unbuilt::of(game), &plan.exceptions)
     };
     match ui::quietly(check) {
@@ -90,8 +90,9 @@ impl Draft {
         let palette = palette::resolve(plan.palette.as_ref(), glue.kit_game())?;
         let page = read_page(found, &game.name, &palette, &game.compiled.module, plan)?;
         page.trunk.iter().for_each(|trunk| trunk.report());
-        let site = site_of(&page, plan)?;
-        let references = References::of(&page, &site, &plan.exceptions)?;
+        let mut site = site_of(&page, plan)?;
+        site.folders.build_script_runs = game.compiled.build_script_runs.clone();
+        let mut references = References::of(&page, &site, &plan.exceptions)?;
 
         let is_stock = matches!(glue, Glue::Kit(_)) && found.is_none() && script.is_none();
         let inputs = glue::Inputs {
@@ -101,10 +102,10 @@ impl Draft {
             script,
             module_file: &game.compiled.file_name,
             discovers: plan.discovers && !is_stock,
-            lists_files: !plan.assets.is_empty(),
             exceptions: &plan.exceptions,
         };
         let bound = glue::bind(glue, &inputs)?;
+        references.read()?;
         let is_stock = is_stock && !bound.bundle.has_page_scripts();
         Ok(Self { bound, palette, page, site, references, is_stock })
     }
@@ -134,7 +135,16 @@ impl Draft {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let scripts = self.bound.sources.iter().map(|(path, _)| path);
         let referenced = self.references.files.values().map(|file| &file.entry.path);
-        self.page.path.iter().chain(scripts).chain(referenced).chain(&self.bound.files).cloned().collect()
+        let inlined = self.page.trunk.iter().flat_map(|trunk| &trunk.inlined);
+        self.page
+            .path
+            .iter()
+            .chain(inlined)
+            .chain(scripts)
+            .chain(referenced)
+            .chain(&self.bound.files)
+            .cloned()
+            .collect()
     }
 
     /// Fails if the page would make a request. Nothing is shrunk for this, so it is quick.
@@ -169,15 +179,17 @@ fn site_of(page: &Page, plan: &Plan) -> Result<Site> {
         outputs: plan
             .output_files()
             .iter()
-            .filter(|path| outputs::is_replaceable(path))
+            .filter(|path| is_own_output(path))
             .map(|path| files::real_path(path))
             .collect(),
         excluded: plan.exclude.clone(),
+        build_script_runs: Vec::new(),
     };
 
     let trunks = page.trunk.as_ref().and_then(|trunk| trunk.public_url.as_deref());
     let bundlers = plan.bundled.as_ref().and_then(|bundled| bundled.public_url.as_deref());
     let mut site = Site::new(folders, page.base(), trunks.or(bundlers));
+    site.listed = plan.assets.clone();
     site.declare(&plan.assets, "--assets")?;
     if let Some(trunk) = &page.trunk {
         site.declare(&trunk.copies, "copied for Trunk")?;

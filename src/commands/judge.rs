@@ -7,14 +7,13 @@ use crate::gates::{self, Baseline, Failed, Report, Subject, Verdict};
 use crate::plan::{GateArgs, Named};
 use crate::report;
 use crate::support::error::{Error, Result};
+use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
 
 pub struct Judge {
     args: GateArgs,
     page_path: PathBuf,
     baseline: Option<Baseline>,
-    /// The reports that the project's settings name, which are therefore none of its own files.
-    pub standing_reports: Vec<PathBuf>,
 }
 
 impl Judge {
@@ -37,9 +36,22 @@ impl Judge {
         let own: Vec<Named> = own.iter().map(|(role, path)| (*role, path.as_path())).collect();
         outputs::refuse_clashes(&[inputs, baseline.as_slice()].concat(), &[outputs, &own].concat())?;
 
-        let judge = Self { args, page_path: page_path.to_owned(), baseline: None, standing_reports: Vec::new() };
+        let judge = Self { args, page_path: page_path.to_owned(), baseline: None };
+        if !judge.args.force {
+            own.into_iter()
+                .try_for_each(outputs::refuse_to_overwrite)
+                .inspect_err(|error| judge.report_error(error))?;
+        }
         let baseline = judge.read_baseline().inspect_err(|error| judge.report_error(error))?;
         Ok(Self { baseline, ..judge })
+    }
+
+    /// Fails if the page would replace a file of the user's. `trunks_folder` is where Trunk's settings send its output.
+    pub fn refuse_to_overwrite_page(&self, trunks_folder: Option<&Path>) -> Result<()> {
+        if self.args.force || outputs::is_another_tools_output(&self.page_path, trunks_folder) {
+            return Ok(());
+        }
+        outputs::refuse_to_overwrite((outputs::PAGE, &self.page_path))
     }
 
     pub fn judge(&self, subject: &Subject) -> Result<Verdict> {
@@ -65,7 +77,7 @@ impl Judge {
 
         let earlier = self.page_path.with_extension("zip");
         let is_stale = |page: &[u8]| {
-            std::fs::read(&earlier).is_ok_and(|zip| gates::is_our_zip(&zip) && !gates::zip_holds(&zip, page))
+            is_own_output(&earlier) && std::fs::read(&earlier).is_ok_and(|zip| !gates::zip_holds(&zip, page))
         };
         if zip.is_none() && page.is_some_and(is_stale) {
             ui::warn(format_args!(
@@ -89,14 +101,8 @@ impl Judge {
             failures: vec![Failed::from(error)],
             ..gates::blank_report(&self.page_path, &self.args, self.baseline.as_ref())
         };
-        // What the build would have read is not known, and a file of the user's in the project may be among it.
-        let here = files::real_path(Path::new("."));
-        let may_replace = |path: &Path| {
-            outputs::is_replaceable(path)
-                || self.standing_reports.iter().any(|report| report == path)
-                || !files::real_path(path).starts_with(&here)
-        };
-        if let Err(error) = self.write_reports(&report, may_replace) {
+        // What the build would have read is not known, so even `--force` replaces no file of the user's here.
+        if let Err(error) = self.write_reports(&report, outputs::is_replaceable) {
             ui::warn(error);
         }
     }

@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::gates;
-use crate::plan::{Asset, Named};
-use crate::site::PAYLOAD_ID;
+use crate::plan::{self, Named, listing};
 use crate::support::error::{Error, Result};
+use crate::support::own_output::{PICTURE_MARK, PNG_HEADER_LENGTH, is_own_output};
 use crate::support::{files, ui};
 
 /// No output has one of these endings, so such a name is a slip that would cost a file.
-const SOURCE_ENDINGS: [&str; 8] = ["rs", "toml", "lock", "js", "mjs", "css", "tera", "wasm"];
+const SOURCE_ENDINGS: [&str; 10] = ["rs", "toml", "lock", "js", "mjs", "css", "scss", "sass", "tera", "wasm"];
 const PAGE_ENDINGS: [&str; 2] = ["html", "htm"];
-
-/// A chunk of PNG, less its length and its checksum.
-const PICTURE_MARK: &str = "tEXtSoftware\0stickfight-build";
 
 pub const PAGE: &str = "the page";
 
@@ -41,8 +37,8 @@ pub fn refuse_clashes(inputs: &[Named], outputs: &[Named]) -> Result<()> {
     Ok(())
 }
 
-/// For the inputs that are known only once the page is assembled.
-pub fn refuse_to_replace(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<()> {
+/// For the inputs that are known only once the page is assembled. `--force` does not lift this.
+pub fn refuse_to_replace_inputs(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<()> {
     let outputs: Vec<_> =
         outputs.iter().filter(|path| !is_replaceable(path)).map(|path| files::real_path(path)).collect();
     match inputs.iter().find(|input| outputs.contains(&files::real_path(input))) {
@@ -54,34 +50,41 @@ pub fn refuse_to_replace(inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<()> 
     }
 }
 
-/// Whether writing a file loses nothing: it is not there, or it is empty, or this tool wrote it.
-pub fn is_replaceable(path: &Path) -> bool {
-    if files::is_stream(path) {
-        return true;
+/// Fails if `path` holds a file of the user's. `role` is what would be written there.
+pub fn refuse_to_overwrite((role, path): Named) -> Result<()> {
+    if is_replaceable(path) {
+        return Ok(());
     }
-    let bytes = std::fs::read(path).unwrap_or_default();
-    let holds = |mark: &str| memchr::memmem::find(&bytes, mark.as_bytes()).is_some();
-    bytes.is_empty()
-        || gates::is_our_zip(&bytes)
-        || ["### ✅ Passed: ", "### ❌ Failed: "].iter().any(|start| bytes.starts_with(start.as_bytes()))
-        || [&format!("<script id={PAYLOAD_ID} "), "\"tool\": \"stickfight-build ", "<script id=\"parts\"", PICTURE_MARK]
-            .into_iter()
-            .any(holds)
+    let elsewhere = match role {
+        PAGE => "send the page elsewhere with --out FILE",
+        "the zip" => "send the page and its zip elsewhere with --out FILE",
+        _ => "name another file",
+    };
+    Err(Error::input(format!("{role} would overwrite {}, which this tool did not write", ui::path(path)))
+        .help(format!("{elsewhere}, or pass --force to replace it")))
 }
 
-/// Fails if an output would replace a file of the user's that `assets` list.
-pub fn refuse_among_assets(assets: &[Asset], outputs: &[PathBuf]) -> Result<()> {
-    let is_listed = |output: &&PathBuf| {
-        assets.iter().any(|asset| files::real_path(output).starts_with(files::real_path(&asset.from)))
-    };
-    let threatened: Vec<_> = outputs.iter().filter(is_listed).cloned().collect();
-    refuse_to_replace(&threatened, outputs)
+/// Whether writing a file loses nothing: it is not there, or it is empty, or this tool wrote it.
+pub fn is_replaceable(path: &Path) -> bool {
+    files::is_stream(path) || !path.metadata().is_ok_and(|facts| facts.len() > 0) || is_own_output(path)
+}
+
+/// Whether `page` is a `dist/index.html` that another tool can write again. `trunks_folder` is the one that Trunk's
+/// settings name, wherever they lie.
+pub fn is_another_tools_output(page: &Path, trunks_folder: Option<&Path>) -> bool {
+    let page = files::real_path(page);
+    let mut above = page.ancestors().skip(1);
+    let (Some(dist), Some(project)) = (above.next(), above.next()) else { return false };
+    page.ends_with("dist/index.html")
+        && (listing::is_ignored(&page, project)
+            || trunks_folder == Some(dist)
+            || plan::trunk::builds_into(dist)
+            || plan::writes_index_page(project))
 }
 
 /// A PNG with a note after its header that says who made it.
 pub fn marked_picture(png: &[u8]) -> Vec<u8> {
-    const HEADER: usize = 33;
-    let (header, rest) = png.split_at(HEADER.min(png.len()));
+    let (header, rest) = png.split_at(PNG_HEADER_LENGTH.min(png.len()));
     let length = (PICTURE_MARK.len() as u32 - 4).to_be_bytes();
     [header, &length, PICTURE_MARK.as_bytes(), &crc32fast::hash(PICTURE_MARK.as_bytes()).to_be_bytes(), rest].concat()
 }

@@ -20,6 +20,9 @@ pub fn run(path: &Path, palette: &Path, out: Option<&Path>, args: GateArgs) -> R
     let judge = Judge::for_build(args, out, &inputs)?;
     let report_error = |error: &Error| judge.report_error(error);
 
+    if files::real_path(out) != files::real_path(path) {
+        judge.refuse_to_overwrite_page(None).inspect_err(report_error)?;
+    }
     let (page, origin) = repaint(path, palette).inspect_err(report_error)?;
     let (page, facts) = (page.as_bytes(), vec![("palette", origin)]);
     let stages = [("page", page.len())];

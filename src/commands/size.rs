@@ -10,10 +10,13 @@ use crate::support::error::{Doing, Result};
 use crate::support::{files, ui};
 
 pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
+    if let Some(path) = args.treemap.as_deref().filter(|_| !args.force) {
+        outputs::refuse_to_overwrite(("--treemap", path))?;
+    }
     let built = assemble(plan)?;
     let page = built.parts();
     if let Some(path) = &args.treemap {
-        outputs::refuse_to_replace(&built.inputs, std::slice::from_ref(path))?;
+        outputs::refuse_to_replace_inputs(&built.inputs, std::slice::from_ref(path))?;
         ui::step("Writing", ui::path(path));
         files::publish(path, size::treemap(&page).as_bytes())?;
     }

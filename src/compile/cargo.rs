@@ -8,16 +8,15 @@ use std::process::{Command, Stdio};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, PackageId};
 
-use super::{Compiled, Dependency, remedy, rustflags};
+use super::{Compiled, Dependency, build_scripts, remedy, rustflags};
 use crate::plan::{CargoConfig, Crate, Profile, TargetKind};
 use crate::support::cargo::{TARGET, cargo_did_not_start};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::{files, toolchain, ui};
 
 /// The values of our own profile, each of which gives way to one that the user set.
-const PROFILE_VALUES: [(&str, &str); 7] = [
+const PROFILE_VALUES: [(&str, &str); 6] = [
     ("inherits", "'release'"),
-    ("opt-level", "'z'"),
     ("lto", "'fat'"),
     ("codegen-units", "1"),
     ("panic", "'abort'"),
@@ -39,6 +38,7 @@ const SERVE_VALUES: [(&str, &str); 5] = [
 #[derive(Default)]
 struct Outcome {
     module: Option<PathBuf>,
+    opt_level: Option<String>,
     packages: Vec<Dependency>,
     /// The compiler's errors, as it rendered them.
     errors: String,
@@ -67,7 +67,8 @@ pub fn build(game: &Crate) -> Result<Compiled> {
     // Cargo reports packages as they finish, in no fixed order.
     outcome.packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     outcome.packages.dedup();
-    super::read(&path, outcome.packages)
+    let build_script_runs = build_scripts::runs(game, &outcome.packages);
+    Ok(Compiled { packages: outcome.packages, opt_level: outcome.opt_level, build_script_runs, ..super::read(&path)? })
 }
 
 fn builds_its_own_std(game: &Crate) -> bool {
@@ -97,8 +98,9 @@ fn command(game: &Crate) -> Result<Command> {
 fn definition(profile: &Profile) -> Vec<String> {
     let set = |(key, value): &(&str, &str)| format!("--config=profile.{}.{key}={value}", profile.name());
     match profile {
-        Profile::Ours { users_keys } => {
-            PROFILE_VALUES.iter().filter(|(key, _)| !users_keys.iter().any(|theirs| theirs == key)).map(set).collect()
+        Profile::Ours { users_keys, opt_level } => {
+            let values = [&PROFILE_VALUES[..], &[("opt-level", opt_level)]].concat();
+            values.iter().filter(|(key, _)| !users_keys.iter().any(|theirs| theirs == key)).map(set).collect()
         }
         Profile::Serve => SERVE_VALUES.iter().map(set).collect(),
         Profile::Debug(base) => {
@@ -152,6 +154,7 @@ impl Outcome {
                     && let Some(module) = artifact.filenames.iter().find(|file| file.extension() == Some("wasm"))
                 {
                     self.module = Some(module.into());
+                    self.opt_level = Some(artifact.profile.opt_level.clone());
                 }
                 self.packages.extend(dependency(&artifact));
             }
@@ -195,7 +198,8 @@ impl Outcome {
 
 fn dependency(artifact: &Artifact) -> Option<Dependency> {
     let (name, version) = name_and_version(&artifact.package_id)?;
-    Some(Dependency { name, version, folder: artifact.manifest_path.parent()?.into() })
+    let is_local = artifact.package_id.repr.starts_with("path+");
+    Some(Dependency { name, version, folder: artifact.manifest_path.parent()?.into(), is_local })
 }
 
 /// A package's id ends in `#name@version`, or in `#version` when the name is that of its folder.

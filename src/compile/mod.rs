@@ -1,12 +1,14 @@
 //! Gets the game's module: from cargo, or from a file.
 
+mod build_scripts;
 mod cargo;
 mod getrandom;
 mod remedy;
 mod rustflags;
-mod unsupported;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::plan::Source;
 use crate::support::cargo::TARGET;
@@ -14,7 +16,6 @@ use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 
 pub use cargo::{files_read, last_module_bytes};
-pub use unsupported::doubts;
 
 /// Debug information can make a module many times the size of the page that it becomes.
 const MODULE_LIMIT: u64 = 1 << 30;
@@ -27,6 +28,9 @@ pub struct Compiled {
     pub file_name: String,
     /// Every package that cargo built for it.
     pub packages: Vec<Dependency>,
+    /// The level that cargo compiled it at.
+    pub opt_level: Option<String>,
+    pub build_script_runs: Vec<RangeInclusive<SystemTime>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +38,8 @@ pub struct Dependency {
     pub name: String,
     pub version: String,
     pub folder: PathBuf,
+    /// Whether it is the game's own package, or one that it names by a path.
+    pub is_local: bool,
 }
 
 pub fn compile(source: &Source) -> Result<Compiled> {
@@ -46,15 +52,21 @@ pub fn compile(source: &Source) -> Result<Compiled> {
         }
         Source::Module(path) => {
             ui::step("Reading", ui::path(path));
-            let compiled = read(path, Vec::new())?;
+            let compiled = read(path)?;
             validate(&compiled.module, path).map(|()| compiled)
         }
     }
 }
 
-fn read(path: &Path, packages: Vec<Dependency>) -> Result<Compiled> {
+fn read(path: &Path) -> Result<Compiled> {
     let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Compiled { module: files::read("the module", path, MODULE_LIMIT)?, file_name, packages })
+    Ok(Compiled {
+        module: files::read("the module", path, MODULE_LIMIT)?,
+        file_name,
+        packages: Vec::new(),
+        opt_level: None,
+        build_script_runs: Vec::new(),
+    })
 }
 
 fn validate(module: &[u8], path: &Path) -> Result<()> {

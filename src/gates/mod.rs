@@ -1,23 +1,26 @@
-//! The gates that a page must pass to be published: its size, its requests, and how it plays.
+//! The gates that a page must pass to be published: its size, its requests, its start, and how it plays.
 
 mod baseline;
+mod browser;
 mod budget;
 mod play;
+mod remedies;
 mod requests;
 mod results;
+mod start;
 mod zip;
 
 use std::path::{Path, PathBuf};
 
 pub use baseline::Baseline;
 pub use requests::{Finding, Requests, find_requests};
-pub use results::{Failed, Gate, Play, REPORT_VERSION, Report, Stage};
-pub use zip::{archive as zip, holds as zip_holds, is_ours as is_our_zip};
+pub use results::{Failed, Gate, Play, REPORT_VERSION, Report, Stage, Start, StartOutcome};
+pub use start::Build;
+pub use zip::{archive as zip, holds as zip_holds};
 
 pub use crate::pack::LARGEST_PAGE;
 use crate::plan::{GateArgs, Waiver};
-use crate::site::Omissions;
-use crate::support::doubt::{Doubt, Sign};
+use crate::site::Inventory;
 use crate::support::error::{Doing, Error, Failure, Result};
 use crate::support::ui;
 
@@ -31,9 +34,11 @@ pub struct Subject<'a> {
     pub stages: &'a [(&'static str, usize)],
     /// The user's template and scripts, so that a finding can name the place in their file.
     pub sources: &'a [(PathBuf, String)],
-    /// What may keep the game from starting.
-    pub doubts: &'a [Doubt],
-    pub omissions: Option<&'a Omissions>,
+    pub inventory: Inventory,
+    /// `None` for a page that was not built just now, which only `--play` starts.
+    pub build: Option<Build<'a>>,
+    /// Such a page is wanted most when it fails, so it is not started.
+    pub is_for_debugging: bool,
     /// Called only for a page that is too large.
     pub largest_parts: Option<&'a dyn Fn() -> Vec<(String, usize)>>,
 }
@@ -47,8 +52,9 @@ impl<'a> Subject<'a> {
             facts: Vec::new(),
             stages: &[],
             sources: &[],
-            doubts: &[],
-            omissions: None,
+            inventory: Inventory::default(),
+            build: None,
+            is_for_debugging: false,
             largest_parts: None,
         }
     }
@@ -96,6 +102,7 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
             .map(|(zip, before)| (zip.len() as i64).saturating_sub_unsigned(before)),
         facts: subject.facts.iter().map(|(name, value)| (*name, value.clone())).collect(),
         stages: subject.stages.iter().map(|&(name, bytes)| Stage { name, bytes: bytes as u64 }).collect(),
+        inventory: subject.inventory.clone(),
         requests,
         links,
         ..blank_report(subject.path, args, baseline)
@@ -107,26 +114,36 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
         let help = (!waivers.is_empty()).then(|| format!("to accept those that can be waived, pass {waivers}"));
         report.failures.push(Failed { gate: Gate::Requests, message, help });
     }
-    let (exceptions, mut screenshot) = (&args.exceptions, None);
-    let options = play::Options {
-        allowed_hosts: &exceptions.allow_host,
-        min_fps: args.min_fps,
-        allow_blank: args.allow_blank,
-        allowed_files: &exceptions.allow_file,
-        dropped_hosts: &Vec::from_iter(exceptions.dropped_hosts().cloned()),
-        waives_missing_files: exceptions.waives(Waiver::MissingFile),
-        waives_favicon: exceptions.waives(Waiver::Favicon),
-        omissions: subject.omissions,
-    };
+    let mut screenshot = None;
     if args.plays() {
-        let played = play::run(page, &options)?;
+        let (exceptions, site) = (args.exceptions.clone(), subject.build.map(|build| build.site));
+        let played =
+            play::run(page, &play::Options { exceptions, min_fps: args.min_fps, allow_blank: args.allow_blank, site })?;
         report.failures.extend(played.failures);
         (report.play, screenshot) = (Some(played.figures), played.screenshot);
-    } else if report.requests.is_empty() && !exceptions.waives(Waiver::Start) {
-        let stands = |doubt: &&Doubt| doubt.sign != Sign::MissingFile || !options.waives_missing_files;
-        report.failures.extend(play::trial::run(page, &Vec::from_iter(subject.doubts.iter().filter(stands)), &options));
     }
+    let (start, failed) = start(subject, args, &report);
+    report.start = start;
+    report.failures.extend(failed);
     Ok(Verdict { report, zip, screenshot })
+}
+
+fn start(subject: &Subject, args: &GateArgs, report: &Report) -> (Start, Option<Failed>) {
+    let is_waived = args.exceptions.waives(Waiver::Start);
+    let build = subject.build.filter(|_| !is_waived && !subject.is_for_debugging && report.requests.is_empty());
+    let has_stopped =
+        |failed: &Failed| matches!(failed.gate, Gate::PlayErrors | Gate::PlayHang | Gate::PlayMissingFiles);
+    let start = match (&report.play, build) {
+        // The play gate has told of that fault already.
+        (Some(play), _) if report.failures.iter().any(has_stopped) => Start::failed(&play.browser),
+        (_, Some(build)) => return start::run(subject.page, build, &args.exceptions),
+        (Some(play), None) => Start::started(&play.browser),
+        _ if subject.build.is_none() => Start::not_started("pass --play to try it in a browser"),
+        _ if is_waived => Start::not_started("--waive start was given"),
+        _ if subject.is_for_debugging => Start::not_started("--debug was given"),
+        _ => Start::not_started("it makes a request"),
+    };
+    (start, None)
 }
 
 /// A report of the limits, with nothing measured.

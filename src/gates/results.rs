@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::browser::Traffic;
 use super::{Baseline, Finding};
+use crate::site::Inventory;
 use crate::support::error::{Error, Failure};
 
 /// Of the JSON. A field may be added within a version; none is removed or changes its meaning.
@@ -24,6 +26,8 @@ pub struct Report {
     pub max_growth: Option<u64>,
     pub facts: BTreeMap<&'static str, String>,
     pub stages: Vec<Stage>,
+    #[serde(flatten)]
+    pub inventory: Inventory,
     pub allowed_hosts: Vec<String>,
     pub allowed_files: Vec<String>,
     pub dropped: Vec<String>,
@@ -31,6 +35,7 @@ pub struct Report {
     pub requests: Vec<Finding>,
     /// The pages that the player can open, which fail nothing.
     pub links: Vec<Finding>,
+    pub start: Start,
     pub play: Option<Play>,
     pub failures: Vec<Failed>,
 }
@@ -54,14 +59,43 @@ pub struct Play {
     /// Whether the page used WebGL, and the browser drew it without a GPU.
     pub software_webgl: bool,
     pub blank: bool,
-    pub requests: Vec<String>,
-    /// Requests for allowed hosts and files. They are refused like the rest, and fail nothing.
-    pub allowed_requests: Vec<String>,
-    /// Links that the player's own click or key opened. They are not followed, and fail nothing.
-    pub links: Vec<String>,
-    /// Files that the game asked the page for, and did not get.
-    pub missing_files: Vec<String>,
-    pub errors: Vec<String>,
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}
+
+/// Whether the page was seen to start.
+#[derive(Debug, Default, Serialize)]
+pub struct Start {
+    pub outcome: StartOutcome,
+    /// Why it was not started.
+    pub reason: Option<String>,
+    pub browser: Option<String>,
+    /// The errors that the game survived.
+    pub warning: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StartOutcome {
+    Started,
+    Failed,
+    #[default]
+    #[serde(rename = "not started")]
+    NotStarted,
+}
+
+impl Start {
+    pub fn started(browser: &str) -> Self {
+        Self { outcome: StartOutcome::Started, browser: Some(browser.to_owned()), ..Self::default() }
+    }
+
+    pub fn failed(browser: &str) -> Self {
+        Self { outcome: StartOutcome::Failed, ..Self::started(browser) }
+    }
+
+    pub fn not_started(reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,23 +3,15 @@
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
-const NAME: &[u8] = b"index.html";
+use crate::support::own_output::{ZIP_DATE as DATE, ZIP_ENTRY as NAME};
+
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
-/// 1 January 1980, the format's first day.
-const DATE: u16 = 0x21;
 /// Past this, zopfli takes minutes to gain a fraction of a percent.
 const ZOPFLI_LIMIT: usize = 2_000_000;
 /// A shorter run of base64 does not repay a Huffman table of its own.
 const LONG_RUN: usize = 1_000;
 const PAYLOAD_ROUNDS: NonZeroU64 = NonZeroU64::new(5).unwrap();
-
-/// Whether a file begins as our zips do.
-pub fn is_ours(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
-        && bytes.get(12..14) == Some(&DATE.to_le_bytes()[..])
-        && bytes.get(30..30 + NAME.len()) == Some(NAME)
-}
 
 /// Whether one of our zips holds this page, by its checksum.
 pub fn holds(zip: &[u8], page: &[u8]) -> bool {

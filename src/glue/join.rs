@@ -15,10 +15,10 @@ use super::tags::{Body, Placeholder};
 use super::user_scripts::UserScripts;
 use super::{Glue, Hosting};
 use crate::plan::Exceptions;
-use crate::site::{Gathered, Gathering, Omissions, Page, References, Site};
-use crate::support::doubt::Doubt;
+use crate::site::{Entry, Gathered, Gathering, Inventory, Page, References, Site};
 use crate::support::error::Result;
 use crate::support::ui;
+use crate::web::address;
 use crate::web::js::{self, Author, Kind, Linker, Names, Source, Survey};
 
 const LOADING_ELEMENTS: [&str; 7] = ["img", "image", "audio", "video", "iframe", "object", "embed"];
@@ -35,8 +35,6 @@ pub struct Inputs<'a> {
     pub module_file: &'a str,
     /// Whether a file is taken because something names it.
     pub discovers: bool,
-    /// Whether the user has listed the files, with `--assets`.
-    pub lists_files: bool,
     pub exceptions: &'a Exceptions,
 }
 
@@ -50,8 +48,9 @@ pub struct Bound {
     pub sources: Vec<(PathBuf, String)>,
     /// Where the embedded files lie.
     pub files: Vec<PathBuf>,
-    pub omissions: Option<Omissions>,
-    pub doubts: Vec<Doubt>,
+    pub inventory: Inventory,
+    /// Whether the game counts on a page of its own, and has none.
+    pub lacks_page: bool,
 }
 
 /// What the scripts need of the page's markup.
@@ -110,10 +109,9 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
     files.extend(served.into_iter().chain(gathered.files));
     files.sort_by(|a, b| a.name.cmp(&b.name));
 
-    let sees_names = user.survey.members.contains("name") || user.survey.free.contains("eval");
+    let sees_names = user.survey.members.contains("name");
     let (held_events, holds_load) =
         if is_replayed { (early_events(page), hears_loading(page, &user)) } else { Default::default() };
-    let doubt = host.doubt(&user, has_no_page && !hosting.opens_window);
     let own_files = user.sources.into_iter().filter(|source| source.author == Author::User);
     Ok(Bound {
         bundle: Bundle { script, module: host.module().to_vec(), files },
@@ -122,8 +120,8 @@ pub fn bind(glue: &Glue, inputs: &Inputs) -> Result<Bound> {
         markup: MarkupNeeds { placeholders, removed, canvas, held_events, holds_load },
         sources: own_files.map(|source| (source.path, source.text)).collect(),
         files: gathered.paths,
-        omissions: gathered.omissions,
-        doubts: doubt.into_iter().chain(gathered.doubts).collect(),
+        inventory: gathered.inventory,
+        lacks_page: has_no_page && !hosting.opens_window && host.counts_on_a_page(),
     })
 }
 
@@ -170,10 +168,11 @@ fn gather<'a>(
     module: &[u8],
     can_load: bool,
 ) -> Result<(Gathered, Served<'a>)> {
-    let (mut gathering, mut served) = (Gathering::of_declared(inputs.site), Served::new(inputs.site, naming));
+    let (mut gathering, mut served) =
+        (Gathering::new(inputs.site, inputs.references)?, Served::new(inputs.site, naming, inputs.page.encoding));
     if inputs.discovers && can_load {
-        gathering.discover(module, inputs.lists_files);
-        gathering.hear_page(inputs.page, user.handlers.strings.iter().map(String::as_str));
+        gathering.discover(module, runtime::module_names(inputs.module_file, &user.survey, &[]), inputs.page)?;
+        gathering.hear_page(inputs.page, user.handlers.strings.iter().map(String::as_str))?;
     }
     let of_tags =
         user.tags.iter().filter_map(|tag| if let Body::Code(source) = &tag.body { Some(source) } else { None });
@@ -186,8 +185,9 @@ fn gather<'a>(
         .try_for_each(|source| served.hear(source, &mut gathering))?;
     served.complete(&mut gathering, &user.sources)?;
 
-    let packed: Vec<_> = user.sources.iter().map(|source| source.path.clone()).collect();
-    let gathered = gathering.finish(inputs.references, &packed)?;
+    let own_files = user.sources.iter().chain(&served.sources).filter(|source| source.author == Author::User);
+    let as_entry = |source: &Source| Entry::on_disk(address::within_root(&source.address), source.path.clone());
+    let gathered = gathering.finish(&own_files.map(as_entry).collect::<Vec<_>>())?;
     let is_for_markup = |file: &File| inputs.references.files.contains_key(&file.name);
     if !can_load && !gathered.files.iter().all(is_for_markup) {
         ui::warn("nothing in the game can load a file, so what is embedded only makes the page larger");
@@ -237,7 +237,8 @@ fn with_runtime(
         let (mut linker, import_map) = (Linker::default(), ImportMap::default());
         let unit = linker
             .add(Source::glue("the runtime", Kind::Module, entry), &mut Resolver::new(site, &import_map, naming))?;
-        js::prune_alone(&Source::glue("the runtime", Kind::Classic, format!("{}({unit});", linker.modules()?)))
+        let code = js::minifiable(&format!("{}({unit});", linker.modules()?));
+        js::prune_alone(&Source::glue("the runtime", Kind::Classic, code))
     };
     let file = |name: String, code: String| File { name, bytes: code.into_bytes() };
     let mut files: Vec<_> =

@@ -13,7 +13,7 @@ use super::{Host, Hosting};
 use crate::compile::Compiled;
 use crate::plan::palette::KitGame;
 use crate::support::error::{Error, Result};
-use crate::web::js::{Kind, Source};
+use crate::web::js::{self, Kind, Source};
 
 pub const LINKAGE: Linkage =
     Linkage { imports: &["kit_"], exports: &["kit_"], module: None, import_table: None, is_open: false };
@@ -74,7 +74,7 @@ impl Host for Kit {
             })
             .map_err(|error| error.help("remove the `extern` block or the dependency that declares it"))?;
         // The function keeps the runtime's names out of the page's scope, and lets the minifier shorten them.
-        let text = format!("(() => {{\n{}\n}})();", runtime.text);
+        let text = js::minifiable(&format!("(() => {{\n{}\n}})();", runtime.text));
         Ok(Hosting { classic: Some(Source { text, ..runtime }), ..Hosting::default() })
     }
 

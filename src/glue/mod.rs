@@ -26,7 +26,6 @@ pub use user_scripts::{check_page_scripts, read as read_script};
 
 use crate::compile::Compiled;
 use crate::plan::palette::KitGame;
-use crate::support::doubt::Doubt;
 use crate::support::error::{Error, Result};
 use crate::web::js::Source;
 use bundle::Linkage;
@@ -63,9 +62,9 @@ trait Host: fmt::Display {
         Ok(())
     }
 
-    /// What may keep the game from starting beside these scripts. `is_alone`: it has no page, and opens no window.
-    fn doubt(&self, _: &UserScripts, _is_alone: bool) -> Option<Doubt> {
-        None
+    /// Whether the game looks for elements, or offers functions for a page's scripts to call.
+    fn counts_on_a_page(&self) -> bool {
+        false
     }
 
     /// Whether a script's address, with the file's text if it is there, is the user's way to name this glue.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 
 use super::Host;
@@ -131,8 +131,9 @@ pub(super) struct Resolver<'a> {
     pub uses: GlueUses,
 }
 
-/// `path` is the one that it was asked for by.
+/// `path` is the one that it was asked for by. `encoding` is the one that a classic script takes from its page or its tag.
 pub(super) fn read_entry(entry: &Entry, path: &str, kind: Kind, encoding: Option<&'static Encoding>) -> Result<Source> {
+    let encoding = if kind == Kind::Module { Some(UTF_8) } else { encoding };
     let text = text::decode(&entry.read("the script", FILE_LIMIT)?, encoding).into_owned();
     Ok(Source { path: entry.path.clone(), address: path.to_owned(), text, kind, author: Author::User })
 }
@@ -294,6 +295,7 @@ impl Resolve for Resolver<'_> {
         let listing = std::fs::read_dir(self.site.place(&path)).into_iter().flatten().flatten();
         let mut names: Vec<_> = listing.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.retain(|own| address::fits(name, own) && !own.starts_with('.') && address::is_script(own));
+        names.retain(|own| !self.site.ignores(&self.site.place(&format!("{path}{own}"))));
         names.sort();
         names.into_iter().map(|name| format!("{folder}{name}")).collect()
     }

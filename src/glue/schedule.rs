@@ -83,13 +83,18 @@ pub(super) fn schedule(
             whole(classic.to_owned())?
         };
         let removed = user.tags.iter().filter_map(|tag| tag.element).collect();
-        return Ok(Scheduled { scripts: vec![script], schedule: None, placeholders: Vec::new(), removed });
+        return Ok(Scheduled {
+            scripts: vec![js::minifiable(&script)],
+            schedule: None,
+            placeholders: Vec::new(),
+            removed,
+        });
     }
 
     let mut builder = Builder::default();
     if has_modules {
         let code = format!("{{ const {RUN} = document.currentScript.run = {};\n{} }}", linker.modules()?, run(setup));
-        let script = builder.script(Source::glue("the modules", Kind::Classic, code), false);
+        let script = builder.script(Source::glue("the modules", Kind::Classic, js::minifiable(&code)), false);
         builder.schedule.first.push(Step { script, ..Step::default() });
     }
     let mut glue = hosting.classic.clone();

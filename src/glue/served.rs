@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::bundle::{File, SERVED_SCRIPT};
 use super::resolve::{ImportMap, Naming, Resolver, read_entry};
 use super::wasm_bindgen;
@@ -17,10 +19,14 @@ use crate::web::{address, text};
 pub(super) struct Served<'a> {
     site: &'a Site,
     naming: Naming<'a>,
+    /// The page's, which a classic script takes on if an element loads it. A worker's script is UTF-8.
+    encoding: Option<&'static Encoding>,
     /// Each script's code, by its name in the site.
     scripts: BTreeMap<String, String>,
     /// The names that some script is seen to load as code.
     asked: BTreeSet<String>,
+    /// Those of them that an element loads.
+    of_elements: BTreeSet<String>,
     seen: BTreeSet<String>,
     /// The folders that were searched for webpack's chunks, each with the name of their list.
     searched: BTreeSet<(PathBuf, &'static str)>,
@@ -31,9 +37,9 @@ pub(super) struct Served<'a> {
 }
 
 impl<'a> Served<'a> {
-    pub fn new(site: &'a Site, naming: Naming<'a>) -> Self {
-        let (scripts, asked, seen, searched, sources) = Default::default();
-        Self { site, naming, scripts, asked, seen, searched, sources, uses_glue: false }
+    pub fn new(site: &'a Site, naming: Naming<'a>, encoding: Option<&'static Encoding>) -> Self {
+        let (scripts, asked, of_elements, seen, searched, sources) = Default::default();
+        Self { site, naming, encoding, scripts, asked, of_elements, seen, searched, sources, uses_glue: false }
     }
 
     /// Takes in what a script names: the files that it may load, and the code that it is seen to.
@@ -61,14 +67,15 @@ impl<'a> Served<'a> {
         let plain: Vec<_> = survey.strings.iter().map(String::as_str).filter(|text| !is_part(text)).collect();
         let chunks = webpack_chunks(source, &mut self.searched);
         strings.extend(plain.into_iter().chain(chunks.iter().map(String::as_str)));
-        gathering.hear(&strings, folder, &ui::path(&source.path));
-        Ok(())
+        gathering.hear(&strings, folder, &ui::path(&source.path))
     }
 
     fn ask(&mut self, load: &Load, written: &str, path: &str) -> Result<()> {
         let name = address::within_root(path).to_owned();
-        let found = self.site.find(path).map(|entry| read_entry(&entry, path, Kind::Classic, None)).transpose()?;
+        let found =
+            self.site.find(path).map(|entry| read_entry(&entry, path, Kind::Classic, Some(UTF_8))).transpose()?;
         if !self.naming.stands_for(written, found.as_ref().map(|source| source.text.as_str())) {
+            self.of_elements.extend((load.usage == Use::Script).then(|| name.clone()));
             self.asked.insert(name);
         } else if load.usage == Use::Script {
             // The page has run the glue already.
@@ -92,6 +99,13 @@ impl<'a> Served<'a> {
             };
             let due: Vec<_> = gathering.scripts().into_iter().filter(is_due).collect();
             if due.is_empty() {
+                // An older build's glue is ignored by git, and the page has ours in its place.
+                for entry in gathering.withheld_scripts() {
+                    let source = read_entry(&entry, "", Kind::Module, None);
+                    if source.is_ok_and(|source| self.naming.stands_for(&entry.name, Some(&source.text))) {
+                        gathering.forget(&entry.name);
+                    }
+                }
                 return Ok(());
             }
             for (entry, _) in due {
@@ -102,13 +116,15 @@ impl<'a> Served<'a> {
     }
 
     fn serve(&mut self, entry: &Entry, gathering: &mut Gathering) -> Result<()> {
-        let source = read_entry(entry, &entry.name, Kind::Classic, None)?;
+        let encoding = if self.of_elements.contains(&entry.name) { self.encoding } else { Some(UTF_8) };
+        let source = read_entry(entry, &entry.name, Kind::Classic, encoding)?;
         if self.scripts.contains_key(&entry.name) || self.naming.stands_for(&entry.name, Some(&source.text)) {
             gathering.forget(&entry.name);
             return Ok(());
         }
         let source = match source.of_either_kind() {
             Err(_) if !self.asked.contains(&entry.name) => return Ok(()),
+            Ok(source) if source.kind == Kind::Module => read_entry(entry, &entry.name, Kind::Module, None)?,
             source => source?,
         };
         gathering.forget(&entry.name);
@@ -142,7 +158,7 @@ impl<'a> Served<'a> {
         self.uses_glue |= resolver.uses.glue;
         let sources = linker.sources().filter(|source| source.author != Author::Glue).cloned().collect();
         let code = match kind {
-            Kind::Module => format!("{}({unit});", linker.modules()?),
+            Kind::Module => js::minifiable(&format!("{}({unit});", linker.modules()?)),
             Kind::Classic if linker.sources().count() == 1 => linker.classic(unit).text,
             Kind::Classic => format!("{};\n{}", linker.modules()?, linker.classic(unit).text),
         };

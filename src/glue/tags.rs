@@ -113,8 +113,7 @@ impl Reader<'_> {
             return Ok(Body::Nothing);
         };
         let own = element.get("charset").and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-        let encoding = own.or(self.page.encoding).filter(|_| kind == Kind::Classic);
-        let source = unless_for_bundler(read_entry(&entry, &path, kind, encoding)?)?;
+        let source = unless_for_bundler(read_entry(&entry, &path, kind, own.or(self.page.encoding))?)?;
         if self.naming.stands_for(written, Some(&source.text)) {
             return Ok(Body::Glue);
         }

@@ -39,7 +39,7 @@ pub struct UserScripts {
 /// Reads a file that no tag names. It is a module if it cannot be a classic script.
 pub fn read(path: &Path) -> Result<Source> {
     let path = crate::site::tidy(&std::path::absolute(path).reading("the script", path)?);
-    read_entry(&Entry::on_disk("", path), "", Kind::Classic, None)?.of_either_kind()
+    read_entry(&Entry::on_disk("", path), "", Kind::Classic, Some(encoding_rs::UTF_8))?.of_either_kind()
 }
 
 /// Finds the mistakes in a page's scripts that no module could mend.

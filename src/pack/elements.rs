@@ -13,8 +13,8 @@ use clap::ValueEnum;
 use super::encoding;
 use super::format::Damage;
 use crate::plan::{Encoding, Method};
-use crate::site::PAYLOAD_ID;
 use crate::support::error::{Error, Result};
+use crate::support::own_output::PAYLOAD_ID;
 use crate::web::html::{Document, Element};
 
 const PIECE_TYPE: &str = "game/piece";

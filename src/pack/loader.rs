@@ -5,7 +5,7 @@ use super::format::{self, Body, Coding};
 use super::{Method, max};
 use crate::plan::Encoding;
 use crate::support::error::Result;
-use crate::web::js::{self, Names};
+use crate::web::js::{self, Kind, Names, Source};
 
 const WHOLE: &str = include_str!("../../templates/loader.js");
 const DENSE: &str = include_str!("../../templates/loading/dense.js");
@@ -45,6 +45,7 @@ pub fn write(format: Format, body: &Body, pieces: usize) -> Result<String> {
         ("CHECKSUM", &format::checksum(checked)),
         ("IS_MODELLED", &format.method.is_modelled()),
         ("IS_SPLIT", &(format.method == Method::Lzma)),
+        ("HAS_DECODER", &(format.method.is_modelled() || format.method == Method::Lzma)),
         ("STREAMS_LENGTH", &streams),
         ("DECODER_START", &decoder.start),
         ("PRIMER_START", &model.primer.start),
@@ -55,6 +56,7 @@ pub fn write(format: Format, body: &Body, pieces: usize) -> Result<String> {
         ("CODE_END", &model.code.end),
         ("HELD_END", &body.held()),
         ("ARCHIVE_END", &(body.held() + body.bytes.len() - coded.end)),
+        ("HAS_REST", &(coded.end < body.bytes.len())),
         ("IS_SLOW", &(body.held() > MOST_WITHOUT_PROGRESS)),
         ("MODULE_START", &module_start),
         ("SCRIPT_START", &script_start),
@@ -69,5 +71,5 @@ pub fn write(format: Format, body: &Body, pieces: usize) -> Result<String> {
         (true, _) => format!("(() => {{{DENSE}{}}})()", IN_PIECES.concat()),
     };
     let source = values.iter().fold(source, |source, (name, value)| source.replace(name, &value.to_string()));
-    js::minify(&source, Names::Shorten)
+    js::minify(&js::settle_branches(&Source::glue("the loader", Kind::Classic, source))?, Names::Shorten)
 }

@@ -19,6 +19,8 @@ use crate::support::edits::Edits;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::html::{self, Document, Element, Syntax};
+use crate::web::js::{self, Names};
+use crate::web::licence::is_licence;
 use markup::Inliner;
 
 const PALETTE_SHIM: &str = include_str!("../../templates/palette.js");
@@ -66,7 +68,7 @@ impl Shell<'_> {
             (format!("<script id=game-{digest}></script>"), format!("title-{digest}"));
 
         let mut edits = Edits::default();
-        edits.insert(document.head_start, minify(&self.head()));
+        edits.insert(document.head_start, minify(&self.head()?));
         declare_icon(html, &document, &mut edits);
         let title = match (document.live().find(|element| element.name == "title" && !element.is_foreign), self.title) {
             (Some(own), title) => {
@@ -87,13 +89,14 @@ impl Shell<'_> {
             .iter()
             .filter(|element| self.gives_way(element))
             .for_each(|element| edits.remove(element.whole()));
-        for comment in document.comments.iter().filter(|comment| is_whole_comment(&html[(*comment).clone()])) {
+        let is_needless = |comment: &str| is_whole_comment(comment) && !is_licence(comment);
+        for comment in document.comments.iter().filter(|comment| is_needless(&html[(*comment).clone()])) {
             // An empty one still parts the text on either side.
             edits.replace(comment.clone(), "<!---->");
         }
         edits.insert(document.body_end, self.needs.canvas.map_or(page.body_opener(), str::trim_end));
         if ascii::needs_restoring(html, &document) {
-            edits.insert(document.body_end, minify(&format!("<script>{RESTORE_DATA}</script>")));
+            edits.insert(document.body_end, script("", RESTORE_DATA)?);
         }
         edits.insert(document.body_end, &game_stand_in);
 
@@ -113,7 +116,7 @@ impl Shell<'_> {
     }
 
     /// What every page declares before anything else.
-    fn head(&self) -> String {
+    fn head(&self) -> Result<String> {
         let mut head = format!(
             r#"<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{}">
             <script id="{PALETTE_ID}" type="application/json">{}</script>"#,
@@ -122,16 +125,16 @@ impl Shell<'_> {
         );
         // The kit reads the block for itself.
         if !self.is_stock && self.palette.has_colors() {
-            head += &format!("<script>{PALETTE_SHIM}</script>");
+            head += &script("", PALETTE_SHIM)?;
         }
         if self.needs.holds_load {
-            head += &format!("<script>{HOLD_LOAD}</script>");
+            head += &script("", HOLD_LOAD)?;
         }
         let events = Vec::from_iter(self.needs.held_events.iter().map(String::as_str)).join(" ");
         if !events.is_empty() {
-            head += &format!(r#"<script data-events="{events}">{HOLD_EVENTS}</script>"#);
+            head += &script(&format!(r#" data-events="{events}""#), HOLD_EVENTS)?;
         }
-        head
+        Ok(head)
     }
 
     /// They follow the game, which they should not hold up. A template shows nothing, and a script can read it.
@@ -175,7 +178,12 @@ fn is_whole_comment(text: &str) -> bool {
     text.starts_with("<!--") && text.ends_with("-->")
 }
 
+fn script(attributes: &str, code: &str) -> Result<String> {
+    Ok(format!("<script{attributes}>{}</script>", js::minify(code, Names::Shorten)?))
+}
+
+/// Scripts are left alone: minify-html would give them to the compressor that [`js::minify`] does without.
 fn minify(html: &str) -> String {
-    let settings = minify_html::Cfg { minify_css: true, minify_js: true, ..Default::default() };
+    let settings = minify_html::Cfg { minify_css: true, ..Default::default() };
     String::from_utf8_lossy(&minify_html::minify(html.as_bytes(), &settings)).into_owned()
 }

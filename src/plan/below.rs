@@ -6,8 +6,8 @@ use cargo_metadata::Metadata;
 
 use super::flags::GameArgs;
 use super::package::{self, Member};
-use super::repository::Listing;
-use super::{Bundled, repository, workspace};
+use super::repository::Contents;
+use super::{Bundled, listing, repository, workspace};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 
@@ -18,7 +18,7 @@ const MOST_LISTED: usize = 12;
 /// The manifest of the game one or two folders under `here`. `None` if there is no crate at all.
 pub fn find(here: &Path, game: &GameArgs) -> Result<Option<PathBuf>> {
     let folders = |folder: &Path| {
-        repository::entries(folder).into_iter().filter(|path| path.is_dir() && repository::may_hold_sources(path))
+        repository::entries(folder).into_iter().filter(|path| path.is_dir() && listing::may_hold_sources(path))
     };
     let children: Vec<_> = folders(here).collect();
     let all = children.iter().cloned().chain(children.iter().flat_map(|child| folders(child)));
@@ -67,7 +67,7 @@ pub fn find(here: &Path, game: &GameArgs) -> Result<Option<PathBuf>> {
 /// The module and the page of a site that is built already: an `index.html` here, and the one module that it names,
 /// itself or in a script beside it, or that it was bundled with.
 pub fn ready_made(here: &Path) -> Option<(PathBuf, PathBuf)> {
-    let page = repository::Page::read(here.join("index.html"))?;
+    let page = repository::Page::read(repository::index_page(here))?;
     if let Some(Bundled { module, .. }) = Bundled::read(&page.path) {
         return Some((module, page.path));
     }
@@ -86,10 +86,10 @@ pub fn ready_made(here: &Path) -> Option<(PathBuf, PathBuf)> {
 pub fn warn_of_another_project(here: &Path) {
     let paths = [repository::entries(here), repository::entries(&here.join("src"))].concat();
     let first = |ending: &str| paths.iter().find(|path| path.extension().is_some_and(|own| own == ending));
-    let deeper = || here.join(".git").exists().then(|| Listing::of(here, here).manifests.into_iter().next())?;
+    let deeper = || here.join(".git").exists().then(|| Contents::of(here, here).manifests.into_iter().next())?;
     if let Some(source) = first("rs") {
         let module = first("wasm").map_or_else(|| "FILE".to_owned(), |path| ui::path(path));
-        let page = if here.join("index.html").is_file() { " --template index.html" } else { "" };
+        let page = if repository::index_page(here).is_file() { " --template index.html" } else { "" };
         ui::warn(format_args!(
             "{} is in no crate, so this builds the built-in game; for your own, compile it and pass `--wasm {module}{page}`",
             ui::path(source)
@@ -100,7 +100,7 @@ pub fn warn_of_another_project(here: &Path) {
              `--manifest-path {}`",
             ui::path(&manifest)
         ));
-    } else if repository::Page::read(here.join("index.html")).is_some() {
+    } else if repository::Page::read(repository::index_page(here)).is_some() {
         ui::warn(
             "there is no crate for index.html, so this builds the built-in game; for your own, pass \
              `--wasm FILE --template index.html`",

@@ -6,15 +6,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::repository;
+use super::{listing, repository};
 use crate::web::html::{Document, Syntax};
 use crate::web::{address, text};
 
 /// Bundlers write a module beside the page, or as deep as `static/media/`.
 const DEEPEST: usize = 3;
-const MOST_ENTRIES: usize = 10_000;
 const SCRIPT_LIMIT: u64 = 100_000_000;
 /// The names of the glue's imports, which no minifier may change.
 const MARKS_OF_GLUE: [&str; 2] = ["__wbg_", "__wbindgen_"];
@@ -32,10 +29,8 @@ pub struct Bundled {
 impl Bundled {
     /// `None` if no bundler wrote this page for a wasm-bindgen game.
     pub fn read(page: &Path) -> Option<Self> {
-        let folder = Path::new(".").join(page.parent()?);
-        let walk = WalkDir::new(&folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
-        let walk = walk.filter_entry(|entry| entry.depth() == 0 || repository::may_hold_sources(entry.path()));
-        let files: Vec<_> = walk.flatten().take(MOST_ENTRIES).map(walkdir::DirEntry::into_path).collect();
+        let folder = std::path::absolute(Path::new(".").join(page.parent()?)).ok()?;
+        let files: Vec<_> = listing::list(&folder, &[], Some(DEEPEST)).into_iter().map(|file| file.path).collect();
         let names: BTreeSet<_> = files.iter().map(|path| name(path)).collect();
         let mut modules: Vec<_> = files.iter().filter(|path| is_bundlers_module(name(path), &names)).collect();
         modules.first()?;
@@ -53,10 +48,10 @@ impl Bundled {
         modules.retain(|path| says(stem(name(path))) && (is_hashed(name(path)) || !says(MARK_OF_WHOLE_GLUE)));
         let [module] = modules[..] else { return None };
         let mount = first.iter().map(|(mount, _)| mount).find(|mount| !mount.is_empty());
-        MARKS_OF_GLUE.into_iter().any(says).then(|| Self {
-            module: module.strip_prefix(".").unwrap_or(module).to_owned(),
-            public_url: mount.map(|mount| format!("/{mount}")),
-        })
+        MARKS_OF_GLUE
+            .into_iter()
+            .any(says)
+            .then(|| Self { module: module.to_owned(), public_url: mount.map(|mount| format!("/{mount}")) })
     }
 }
 
@@ -87,4 +82,33 @@ fn stem(name: &str) -> &str {
 
 fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// Whether a bundler writes `dist/index.html` in the package of `folder`. webpack writes a page only through a plugin;
+/// without one, its guide has that very file written by hand.
+pub fn writes_index_page(folder: &Path) -> bool {
+    const WRITERS: [&str; 7] = [
+        "vite",
+        "parcel",
+        "rsbuild",
+        "vue-cli-service",
+        "html-webpack-plugin",
+        "copy-webpack-plugin",
+        "@rollup/plugin-html",
+    ];
+    let read = |path: &Path| text::read("the file", path, SCRIPT_LIMIT).unwrap_or_default();
+    let configs = repository::entries(folder).into_iter().filter(|path| name(path).contains(".config."));
+    let manifest = read(&folder.join("package.json"));
+    let settings: String = configs.map(|path| read(&path)).chain([manifest.clone()]).collect();
+    let builds_elsewhere =
+        ["outDir", "distDir", "--dist-dir"].iter().filter_map(|key| settings.split_once(key)).any(|(_, rest)| {
+            !rest
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .split(|next: char| !next.is_alphanumeric())
+                .any(|word| word == "dist")
+        });
+    let mut words = manifest.split(|next: char| next == '"' || next.is_whitespace());
+    words.any(|word| WRITERS.contains(&word)) && !builds_elsewhere
 }

@@ -49,7 +49,7 @@ pub enum Waiver {
     MissingFile,
     /// A script cannot be parsed, and so cannot be checked
     Unreadable,
-    /// The game may not start: the build does not try it in a browser
+    /// The game may not start: the build does not start its page in a browser
     Start,
 }
 

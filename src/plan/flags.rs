@@ -18,7 +18,7 @@ Examples:
 Settings also live in [package.metadata.stickfight] of the game's Cargo.toml, under the flags' names. A flag wins.
 
 Exit codes:
-  0  Built, and every gate passed     3  Over a budget, or grown too much
+  0  Built, and no gate failed        3  Over a budget, or grown too much
   1  Could not build                  4  The page makes a request
   2  A bad flag or input file         5  The page failed in the browser";
 
@@ -103,7 +103,7 @@ pub struct PageArgs {
     /// The page's title [default: the game's name]
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
-    /// Your own page: a Tera template, or a plain index.html whose local files are inlined
+    /// Your own page, whose local files are inlined; Tera renders it if its name ends in .tera
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub template: Option<PathBuf>,
     /// Your own JS: it runs beside the game's glue, or in its place if it instantiates the module itself
@@ -159,7 +159,7 @@ pub struct GameArgs {
     /// Turn every feature on
     #[arg(long)]
     pub all_features: bool,
-    /// The cargo profile to build in [default: stickfight, which is made for size]
+    /// The cargo profile to build in [default: stickfight, which is release with LTO]
     #[arg(long, value_name = "NAME")]
     pub profile: Option<String>,
     /// Fail if Cargo.lock would change
@@ -217,6 +217,9 @@ pub struct SizeArgs {
     /// Also write a treemap to explore, as one HTML file
     #[arg(long, value_name = "FILE.html", value_hint = ValueHint::FilePath)]
     pub treemap: Option<PathBuf>,
+    /// Let the treemap replace a file that this tool did not write
+    #[arg(long)]
+    pub force: bool,
     /// Also show the page's zip, against this size
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub zip_budget: Option<u64>,

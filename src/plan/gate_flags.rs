@@ -45,6 +45,10 @@ pub struct GateArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Reports")]
     pub max_growth: Option<u64>,
 
+    /// Replace an output file that this tool did not write; a file that the build reads is never replaced
+    #[arg(long, help_heading = "Reports")]
+    pub force: bool,
+
     #[command(flatten)]
     pub exceptions: Exceptions,
 }

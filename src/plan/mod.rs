@@ -9,6 +9,7 @@ mod exceptions;
 pub mod flags;
 mod gate_flags;
 mod host;
+pub mod listing;
 mod package;
 mod packing;
 pub mod palette;
@@ -33,7 +34,7 @@ use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::text;
 pub use asset::Asset;
-pub use bundled::Bundled;
+pub use bundled::{Bundled, writes_index_page};
 pub use cargo_config::CargoConfig;
 pub use exceptions::{Dropped, Exceptions, Waiver};
 pub use gate_flags::GateArgs;
@@ -175,7 +176,7 @@ pub fn named_inputs(cli: &Cli) -> Vec<Named<'_>> {
 }
 
 fn read_notice(path: PathBuf) -> Result<(PathBuf, String)> {
-    let text = text::read("the notice", &path, LARGEST_NOTICE)?;
+    let text = text::decode(&files::read("the notice", &path, LARGEST_NOTICE)?, None).into_owned();
     if text.contains('\0') {
         return Err(Error::input(format!("the notice {} is not text", ui::path(&path))));
     }
@@ -218,30 +219,16 @@ impl Plan {
         named.into_iter().flatten().chain(self.notices.iter().map(|(path, _)| path.as_path()))
     }
 
-    /// `--assets` and `--exclude`, with their values as a command line would give them.
-    pub fn file_flags(&self) -> Vec<(&'static str, String)> {
-        let assets = self.assets.iter().map(|asset| ("--assets", asset.to_string()));
-        assets.chain(self.exclude.iter().map(|pattern| ("--exclude", pattern.to_string()))).collect()
-    }
-
     /// The page, and the files that the gates write.
     pub fn output_files(&self) -> Vec<PathBuf> {
         self.gates.outputs(&self.out).into_iter().map(|(_, path)| path).chain([self.out.clone()]).collect()
     }
 
-    /// Finds the mistakes that would otherwise show after a long compile, or cost the user a file.
+    /// Finds a mistake that would otherwise show after a long compile.
     fn check_paths(&self) -> Result<()> {
-        if let Some(path) = self.input_files().find(|path| !path.exists()) {
-            return Err(Error::input(format!("{} does not exist", ui::path(path))));
+        match self.input_files().find(|path| !path.exists()) {
+            Some(path) => Err(Error::input(format!("{} does not exist", ui::path(path)))),
+            None => Ok(()),
         }
-        // The page beside a manifest is a template without being named.
-        if let Source::Crate(game) = &self.source
-            && files::real_path(&game.manifest.with_file_name("index.html")) == files::real_path(&self.out)
-            && std::fs::read(&self.out).is_ok_and(|page| !String::from_utf8_lossy(&page).contains("gamePayload"))
-        {
-            let message = format!("the page would overwrite {}, the crate's own page", ui::path(&self.out));
-            return Err(Error::input(message).help("send the page elsewhere with --out"));
-        }
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use cargo_metadata::{Metadata, Package};
 
 use super::flags::GameArgs;
-use super::repository::Listing;
+use super::repository;
 use super::trunk::TrunkProject;
 use super::workspace::{self, Family, is_cdylib, makes_module, same_file};
 use super::{bevy, target};
@@ -79,7 +79,7 @@ impl<'a> Member<'a> {
 
     /// Whether anything at all says that it could be a web game.
     fn could_be_the_game(&self) -> bool {
-        let has_page = workspace::folder(self.package).join("index.html").is_file();
+        let has_page = repository::index_page(workspace::folder(self.package)).is_file();
         let exports =
             || self.package.targets.iter().any(|own| is_cdylib(own) || (own.is_bin() && target::meets_a_host(own)));
         self.has_settings() || (makes_module(self.package) && (self.is_for_the_web() || has_page || exports()))
@@ -143,7 +143,7 @@ pub fn likeliest<'a>(mut members: Vec<Member<'a>>, folder: &Path) -> Vec<Member<
     if members.len() < 2 || members.iter().all(Member::has_settings) {
         return members;
     }
-    let pages = Listing::of(folder, folder).pages;
+    let pages = repository::Contents::of(folder, folder).pages;
     let built_by_trunk: Vec<_> = pages.iter().filter_map(|page| TrunkProject::of(&page.path, &page.text)).collect();
     narrow(&mut members, |member| built_by_trunk.iter().any(|trunk| trunk.builds(member.manifest())));
     narrow(&mut members, |member| !member.stands_aside());

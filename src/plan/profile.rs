@@ -8,13 +8,19 @@ use crate::support::error::{Error, Result, nearest};
 
 /// A profile of our own, so that the user's `release` builds are neither changed nor compiled again.
 const OURS: &str = "stickfight";
+/// The smaller levels make a frame of some games take much longer than in a release build: see docs/size.md.
+const OPT_LEVEL: &str = "3";
+/// A kit game spends its frames in the browser's canvas, so the smallest code costs it next to nothing.
+const KITS_OPT_LEVEL: &str = "'z'";
 const CARGOS: [&str; 4] = ["dev", "release", "test", "bench"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Profile {
-    /// With the keys that the user has set for it.
     Ours {
+        /// The keys for which the user's value stands.
         users_keys: Vec<String>,
+        /// The level where that is not among them, as TOML.
+        opt_level: &'static str,
     },
     /// Ours for an engine game in `serve`, which compiles incrementally.
     Serve,
@@ -71,14 +77,17 @@ impl Profiles {
         !self.keys(OURS).is_empty()
     }
 
-    pub fn ours(&self) -> Profile {
-        Profile::Ours { users_keys: self.keys(OURS) }
+    /// It inherits `release`, and so any level that the project sets there.
+    pub fn ours(&self, uses_kit: bool) -> Profile {
+        let mut users_keys = self.keys(OURS);
+        users_keys.extend(self.keys("release").into_iter().filter(|key| key == "opt-level"));
+        Profile::Ours { users_keys, opt_level: if uses_kit { KITS_OPT_LEVEL } else { OPT_LEVEL } }
     }
 
     /// `asker` is what named it.
-    pub fn named(&self, name: &str, asker: &str) -> Result<Profile> {
+    pub fn named(&self, name: &str, asker: &str, uses_kit: bool) -> Result<Profile> {
         if name == OURS {
-            return Ok(self.ours());
+            return Ok(self.ours(uses_kit));
         }
         if self.has(name) {
             return Ok(Profile::Named(name.to_owned()));

@@ -8,7 +8,7 @@ use super::bevy::{self, BevySettings};
 use super::flags::{GameArgs, PageArgs};
 use super::package::{self, TABLE};
 use super::profile::Profiles;
-use super::repository::{self, Listing, Page};
+use super::repository::{self, Contents, Page};
 use super::target::{self, Wanted};
 use super::trunk::{TrunkProject, TrunkSettings};
 use super::workspace::{self, Family, KIT, is_cdylib, same_file};
@@ -133,7 +133,7 @@ impl Project {
     }
 
     fn pages(&self) -> Vec<Page> {
-        Listing::of(self.folder(), self.repository()).pages
+        Contents::of(self.folder(), self.repository()).pages
     }
 
     pub fn into_crate(self, page: &PageArgs) -> Result<(Crate, TrunkSettings)> {
@@ -153,7 +153,7 @@ impl Project {
         }
         let bevy = BevySettings::of(&self.package);
         let features = self.features(game, deciding, bevy.features, &mut reasons);
-        let profile = self.profile(game, deciding, family.is_bevy(), &mut reasons)?;
+        let profile = self.profile(game, deciding, &family, &mut reasons)?;
 
         let dependencies = self.metadata.packages.iter().flat_map(|package| &package.dependencies);
         let paths = dependencies.filter_map(|dependency| dependency.path.clone().map(PathBuf::from));
@@ -175,6 +175,7 @@ impl Project {
             outside_folders: paths.filter(|path| !path.starts_with(self.root())).collect(),
             root: self.root().to_owned(),
             target_folder: self.metadata.target_directory.clone().into(),
+            build_folder: self.metadata.build_directory.as_ref().unwrap_or(&self.metadata.target_directory).into(),
             features,
             profile,
             rustflags: bevy.rustflags,
@@ -193,13 +194,17 @@ impl Project {
 
     /// The page that will be taken, if it is Trunk's.
     fn trunk(&self, page: &PageArgs, family: &Family, wanted: &Wanted) -> Option<TrunkProject> {
-        let beside = self.folder().join("index.html");
+        let beside = repository::index_page(self.folder());
         match &page.template {
             Some(template) => TrunkProject::read(template),
             None if family.uses(&[KIT]) => None,
             None if page.no_discover => TrunkProject::read(&beside),
             None => {
-                let bevys = self.folders().into_iter().filter(|_| family.is_bevy()).map(|up| up.join("web/index.html"));
+                let bevys = self
+                    .folders()
+                    .into_iter()
+                    .filter(|_| family.is_bevy())
+                    .map(|up| repository::index_page(&up.join("web")));
                 let plain_pages: Vec<_> = [beside].into_iter().chain(bevys).collect();
                 TrunkProject::find(self.manifest(), self.repository(), &plain_pages, &|| self.pages(), wanted)
             }
@@ -240,20 +245,20 @@ impl Project {
         &self,
         game: &GameArgs,
         trunk: Option<&TrunkProject>,
-        is_bevy: bool,
+        family: &Family,
         reasons: &mut Vec<String>,
     ) -> Result<Profile> {
-        let profiles = Profiles::read(self.root(), &self.working_folder);
+        let (profiles, uses_kit) = (Profiles::read(self.root(), &self.working_folder), family.uses(&[KIT]));
         if let Some(name) = &game.profile {
-            return profiles.named(name, "--profile");
+            return profiles.named(name, "--profile", uses_kit);
         }
         let theirs = match trunk {
             Some(trunk) => trunk.profile().map(|name| (name, "Trunk")),
-            None => (is_bevy && profiles.has(bevy::PROFILE)).then_some((bevy::PROFILE, "the Bevy CLI")),
+            None => (family.is_bevy() && profiles.has(bevy::PROFILE)).then_some((bevy::PROFILE, "the Bevy CLI")),
         };
-        let Some((name, asker)) = theirs.filter(|_| !profiles.has_ours()) else { return Ok(profiles.ours()) };
-        reasons.push(format!("the profile {name}, as {asker} would; `--profile stickfight` is made for size"));
-        profiles.named(name, asker)
+        let Some((name, asker)) = theirs.filter(|_| !profiles.has_ours()) else { return Ok(profiles.ours(uses_kit)) };
+        reasons.push(format!("the profile {name}, as {asker} would; `--profile stickfight` is the tool's own"));
+        profiles.named(name, asker, uses_kit)
     }
 }
 

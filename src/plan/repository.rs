@@ -1,29 +1,22 @@
 //! The folder that holds a whole project, and the pages and crates in it.
 
-use std::collections::VecDeque;
-use std::io::{Seek, Write};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use crate::support::files;
+use super::listing;
+use crate::support::{files, own_output};
 use crate::web::html;
 
-/// Folders of build output, and of other people's code.
-const NOT_SOURCES: [&str; 5] = ["target", "dist", "node_modules", "pkg", "vendor"];
-/// A repository may be a whole home folder, so the walk ends at these.
+/// A repository may be a whole home folder, so the search ends at these.
 const MOST_ENTRIES: usize = 50_000;
 const MOST_PAGES: usize = 300;
-const DEEPEST: usize = 5;
+const DEEPEST: usize = 6;
 const PAGE_LIMIT: u64 = 4_000_000;
+const INDEX_PAGES: [&str; 2] = ["index.html", "index.html.tera"];
 
-/// What this tool, Trunk, rustdoc and mdBook leave in the pages that they write.
-const MARKS_OF_OUTPUT: [&str; 5] = [
-    "id=gamePayload",
-    "id=\"gamePayload\"",
-    "CustomEvent(\"TrunkApplicationStarted\"",
-    "content=\"rustdoc\"",
-    "generated using mdBook",
-];
+/// What Trunk, rustdoc and mdBook leave in the pages that they write.
+const MARKS_OF_OUTPUT: [&str; 3] =
+    ["CustomEvent(\"TrunkApplicationStarted\"", "content=\"rustdoc\"", "generated using mdBook"];
 
 /// A page that someone wrote.
 pub struct Page {
@@ -32,7 +25,7 @@ pub struct Page {
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub struct Contents {
     /// The nearest first.
     pub pages: Vec<Page>,
     pub manifests: Vec<PathBuf>,
@@ -43,10 +36,14 @@ pub fn root(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|up| up.join(".git").exists())
 }
 
-/// Whether a folder may hold sources. Cargo tags its target folder, whatever that is called.
-pub fn may_hold_sources(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with('.') && !NOT_SOURCES.contains(&&*name) && !folder.join("CACHEDIR.TAG").exists()
+/// The page that stands for a folder: its `index.html`, or the template for one. It may not exist.
+pub fn index_page(folder: &Path) -> PathBuf {
+    let [plain, template] = INDEX_PAGES.map(|name| folder.join(name));
+    if template.is_file() && (!plain.is_file() || own_output::is_own_output(&plain)) { template } else { plain }
+}
+
+pub fn is_index(page: &Path) -> bool {
+    INDEX_PAGES.iter().any(|name| page.ends_with(name))
 }
 
 /// What a folder holds, in order of name.
@@ -66,7 +63,9 @@ impl Page {
     /// `None` for what is no page, or is a program's output.
     pub fn read(path: PathBuf) -> Option<Self> {
         let text = is_page(&path).then(|| read_page(&path))??;
-        (!MARKS_OF_OUTPUT.iter().any(|mark| text.contains(mark))).then_some(Self { path, text })
+        let is_output =
+            own_output::is_built_page(text.as_bytes()) || MARKS_OF_OUTPUT.iter().any(|mark| text.contains(mark));
+        (!is_output).then_some(Self { path, text })
     }
 
     /// Whether its own text names a file of the module `name`.
@@ -80,55 +79,30 @@ impl Page {
     }
 }
 
-impl Listing {
-    /// Walks down from `start`, then from each folder above it as far as `repository`.
+impl Contents {
+    /// What lies under `start`, then under each folder above it as far as `repository`, and is not ignored.
     pub fn of(start: &Path, repository: &Path) -> Self {
-        let (mut pages, mut manifests, mut seen) = (Vec::new(), Vec::new(), 0);
-        let mut walked: Option<&Path> = None;
-        for top in start.ancestors().take_while(|up| *up == start || up.starts_with(repository)) {
-            let mut folders = VecDeque::from([(top.to_owned(), 0)]);
-            while let Some((folder, depth)) = folders.pop_front().filter(|_| seen < MOST_ENTRIES) {
-                for path in entries(&folder) {
-                    seen += 1;
-                    if is_page(&path) {
-                        pages.push(path);
-                    } else if path.ends_with("Cargo.toml") {
-                        manifests.push(path);
-                    } else if depth < DEEPEST && walked != Some(path.as_path()) && is_own_folder(&path) {
-                        folders.push_back((path, depth + 1));
-                    }
-                }
-            }
-            walked = Some(top);
+        let tops = BTreeSet::from([start, repository]);
+        let mut paths = BTreeSet::new();
+        for top in tops.into_iter().filter(|top| start.starts_with(top)) {
+            let listed = listing::list(top, &[], Some(DEEPEST)).into_iter().filter(|file| !file.is_ignored);
+            let wanted = listed.map(|file| file.path).filter(|path| is_page(path) || path.ends_with("Cargo.toml"));
+            paths.extend(wanted.filter(|path| !is_someone_elses(path, start)));
         }
-        let ignored = ignored_by_git(start, &pages).unwrap_or_default();
-        pages.retain(|path| !ignored.contains(path));
+        let mut paths = Vec::from_iter(paths);
+        paths.sort_by_key(|path| (start.ancestors().position(|up| path.starts_with(up)), path.components().count()));
+        let (pages, manifests): (Vec<_>, _) = paths.into_iter().partition(|path| is_page(path));
         Self { pages: pages.into_iter().take(MOST_PAGES).filter_map(Page::read).collect(), manifests }
     }
 }
 
 fn is_page(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm"))
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    [".html", ".htm"].iter().any(|ending| name.trim_end_matches(".tera").ends_with(ending))
 }
 
-/// A link and another repository's checkout are not the project's own.
-fn is_own_folder(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|facts| facts.is_dir()) && may_hold_sources(path) && !path.join(".git").exists()
-}
-
-/// `None` where git has no say: it is not installed, there is no repository, or the project itself is ignored.
-fn ignored_by_git(start: &Path, paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
-    root(start).filter(|_| !paths.is_empty())?;
-    let manifest = start.join("Cargo.toml");
-    // A file, since git answers as it reads and two full pipes would wait for each other.
-    let mut list = tempfile::tempfile().ok()?;
-    for path in paths.iter().chain([&manifest]) {
-        list.write_all(&[path.as_os_str().as_encoded_bytes(), b"\0"].concat()).ok()?;
-    }
-    list.rewind().ok()?;
-    let mut git = Command::new("git");
-    git.args(["check-ignore", "--stdin", "-z"]).current_dir(start).stdin(list).stderr(Stdio::null());
-    let answer = git.output().ok()?.stdout;
-    let ignored: Vec<_> = String::from_utf8_lossy(&answer).split_terminator('\0').map(PathBuf::from).collect();
-    (!ignored.contains(&manifest)).then_some(ignored)
+/// Whether a file lies in vendored code or in another repository's checkout, apart from the project in `start`.
+fn is_someone_elses(path: &Path, start: &Path) -> bool {
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !start.starts_with(folder));
+    folders.any(|folder| folder.ends_with("vendor") || folder.join(".git").exists())
 }

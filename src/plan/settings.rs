@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result, nearest};
 use crate::support::ui;
 
 /// These choose the manifest, or only make sense on a command line.
-const NOT_SETTINGS: [&str; 5] = ["package", "manifest-path", "debug", "help", "version"];
+const NOT_SETTINGS: [&str; 6] = ["package", "manifest-path", "debug", "force", "help", "version"];
 /// These are meant for the page that is shipped, so `--debug` passes them over.
 const LIMITS: [&str; 3] = ["budget", "zip-budget", "max-growth"];
 
@@ -43,6 +43,7 @@ pub fn merge(arguments: &[OsString], project: Option<&Project>) -> Result<Cli> {
         let Some(setting) = known.iter().find(|flag| flag.get_long() == Some(name.as_str())) else {
             let error = Error::input(format!("`{key}` in {place} is not a setting"));
             return Err(match nearest(&name, known.iter().filter_map(|flag| flag.get_long())) {
+                _ if NOT_SETTINGS.contains(&name.as_str()) => error.help(format!("give --{name} on the command line")),
                 Some(near) => error.help(format!("did you mean `{near}`?")),
                 None => error.help("settings have the names of the flags: see `stickfight-build --help`"),
             });

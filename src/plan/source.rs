@@ -37,6 +37,8 @@ pub struct Crate {
     /// Path dependencies that lie outside the workspace's folder.
     pub outside_folders: Vec<PathBuf>,
     pub target_folder: PathBuf,
+    /// Where cargo keeps what it makes on the way, which is the target folder unless `build-dir` is set.
+    pub build_folder: PathBuf,
     pub features: Features,
     pub profile: Profile,
     /// Compiler flags from the Bevy CLI's settings.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Package, Target};
-use walkdir::WalkDir;
 
 use super::TargetKind;
+use super::listing;
 use super::package::unknown;
-use super::repository::{self, Page};
+use super::repository::Page;
 use super::workspace::{Family, KIT, is_cdylib};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
@@ -137,9 +137,8 @@ pub fn meets_a_host(target: &Target) -> bool {
 }
 
 fn sources(target: &Target) -> impl Iterator<Item = PathBuf> {
-    let walk = WalkDir::new(target.src_path.as_std_path().parent().unwrap_or(Path::new("."))).into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || repository::may_hold_sources(entry.path())).flatten();
-    let paths = entries.map(walkdir::DirEntry::into_path);
+    let folder = target.src_path.as_std_path().parent().unwrap_or(Path::new("."));
+    let paths = listing::list(folder, &[], None).into_iter().map(|file| file.path);
     paths.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).take(MOST_SOURCES)
 }
 

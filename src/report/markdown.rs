@@ -50,6 +50,7 @@ impl Report {
         let mut items: Vec<_> = self.facts.iter().map(|(name, value)| format!("- {name}: {}", code(value))).collect();
         if self.bytes.is_some() {
             items.push(format!("- requests found: {}", ui::count(self.requests.len())));
+            items.push(format!("- start: {}", code(&self.start.to_string())));
         }
         let links = self.link_names();
         let lists = [
@@ -63,7 +64,7 @@ impl Report {
             lists.iter().flat_map(|(name, list)| list.iter().map(move |item| format!("- {name}: {}", code(item)))),
         );
         if let Some(play) = &self.play {
-            items.push(format!("- requests made in play: {}", play.requests.len()));
+            items.push(format!("- requests made in play: {}", play.traffic.requests.len()));
             items.push(format!("- play: {}", play.figures()));
             items.extend(play.lists(code).map(|(name, list)| format!("- {name}: {list}")));
         }

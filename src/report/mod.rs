@@ -5,12 +5,13 @@ pub mod size;
 mod terminal;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use serde::Serialize;
 
 pub use terminal::{closing_summary, tell_failures};
 
-use crate::gates::{Play, REPORT_VERSION, Report};
+use crate::gates::{Play, REPORT_VERSION, Report, Start, StartOutcome};
 use crate::support::ui;
 
 impl Report {
@@ -43,6 +44,19 @@ impl Report {
     }
 }
 
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let browser = self.browser.as_deref().unwrap_or_default();
+        match self.outcome {
+            StartOutcome::Started => write!(f, "started in {browser}"),
+            StartOutcome::Failed => write!(f, "failed in {browser}"),
+            StartOutcome::NotStarted => {
+                write!(f, "not started: {}", self.reason.as_deref().unwrap_or("there is no page"))
+            }
+        }
+    }
+}
+
 impl Play {
     fn figures(&self) -> String {
         let first = self.first_frame_ms.map(|time| format!("first frame at {} ms", ui::count(time)));
@@ -56,7 +70,7 @@ impl Play {
     /// The rows of a summary for the links and the missing files, each item as `show` writes it.
     fn lists(&self, show: fn(&str) -> String) -> impl Iterator<Item = (&'static str, String)> {
         const SHOWN: usize = 5;
-        let lists = [("links", &self.links), ("missing files", &self.missing_files)];
+        let lists = [("links", &self.traffic.links), ("missing files", &self.traffic.missing_files)];
         lists.into_iter().filter(|(_, items)| !items.is_empty()).map(move |(name, items)| {
             let more = (items.len() > SHOWN).then(|| format!("and {} more", items.len() - SHOWN));
             (name, items.iter().take(SHOWN).map(|item| show(item)).chain(more).collect::<Vec<_>>().join(", "))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{against, change};
-use crate::gates::{Finding, Gate, Report};
+use crate::gates::{Finding, Gate, Report, StartOutcome};
 use crate::support::ui;
 
 const FINDINGS_SHOWN: usize = 20;
@@ -26,9 +26,12 @@ pub fn tell_failures(report: &Report) {
 
 /// `zip` is where the zip was written, if it was.
 pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> String {
+    let is_started = report.start.outcome == StartOutcome::Started;
     let outcome = match (report.failures.is_empty(), is_build) {
-        (true, true) => "built, and passed every gate",
-        (true, false) => "passed every gate",
+        (true, true) if is_started => "built, and passed every gate",
+        (true, false) if is_started => "passed every gate",
+        (true, true) => "built, but not started",
+        (true, false) => "passed the checks, but not started",
         (false, true) => "failed, so it was not written",
         (false, false) => "failed",
     };
@@ -52,7 +55,7 @@ pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> S
         ));
     }
 
-    let in_play = report.play.as_ref().map(|play| format!(", {} made in play", play.requests.len()));
+    let in_play = report.play.as_ref().map(|play| format!(", {} made in play", play.traffic.requests.len()));
     rows.push(("requests", format!("{} found{}", ui::count(report.requests.len()), in_play.unwrap_or_default())));
     let allowed = [&report.allowed_hosts[..], &report.allowed_files].concat();
     let lists = [
@@ -62,6 +65,7 @@ pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> S
         ("waived", report.waived.clone()),
     ];
     rows.extend(lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(name, list)| (name, list.join(", "))));
+    rows.push(("start", report.start.to_string()));
     rows.extend(report.play.as_ref().map(|play| ("play", play.figures())));
     rows.extend(report.play.iter().flat_map(|play| play.lists(str::to_owned)));
 

@@ -10,6 +10,8 @@ use crate::support::{cache, ui};
 
 /// The version of the linked one. Older ones lack passes that are used here, and are reported to corrupt modules.
 const OLDEST: u32 = 116;
+/// Older ones, the linked one among them, fold `relaxed_madd(a, b, c)` as `a + b * c`.
+const OLDEST_FOR_RELAXED_SIMD: u32 = 121;
 const WHERE_TO_GET: &str = "install Binaryen 116 or later, and pass its program: --wasm-opt wasm-opt";
 
 pub enum Binaryen {
@@ -33,6 +35,10 @@ impl Binaryen {
 
     pub fn is_linked(&self) -> bool {
         !matches!(self, Self::Program(_))
+    }
+
+    pub fn knows_relaxed_simd(&self) -> Result<bool> {
+        Ok(!self.is_linked() && number_in(&self.identity()?).is_some_and(|number| number >= OLDEST_FOR_RELAXED_SIMD))
     }
 
     /// Changes whenever the program may have. Fails for one that is too old.
@@ -75,12 +81,15 @@ impl fmt::Display for Binaryen {
 /// What the program says that it is. Fails for one that is too old.
 fn version(program: &Path) -> Result<String> {
     let version = call(program, &["--version".as_ref()])?;
-    let number = version.split_whitespace().find_map(|word| word.parse::<u32>().ok());
-    if let Some(number) = number.filter(|number| *number < OLDEST) {
+    if let Some(number) = number_in(&version).filter(|number| *number < OLDEST) {
         let message = format!("{} is Binaryen {number}, which is too old", ui::path(program));
         return Err(Error::build(message).help(WHERE_TO_GET));
     }
     Ok(version)
+}
+
+fn number_in(version: &str) -> Option<u32> {
+    version.split_whitespace().find_map(|word| word.parse().ok())
 }
 
 /// Chooses among the programs on PATH, for a tool that has no linked one.

@@ -55,6 +55,10 @@ pub fn are_usual(module: &[u8]) -> bool {
     is_valid(module, usual_features())
 }
 
+pub fn has_relaxed_simd(module: &[u8]) -> bool {
+    !is_valid(module, every_feature().difference(WasmFeatures::RELAXED_SIMD))
+}
+
 fn usual_features() -> WasmFeatures {
     RARE.iter().fold(every_feature(), |features, (rare, _)| features.difference(*rare))
 }

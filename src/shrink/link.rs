@@ -1,6 +1,7 @@
 //! The names that join a module to its scripts: which can be dropped, and which shortened on both sides.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use oxc_ast::ast::{
     BindingProperty, Expression, ObjectExpression, ObjectProperty, PropertyKey, StaticMemberExpression, StringLiteral,
@@ -12,7 +13,7 @@ use oxc_span::{GetSpan, Span};
 use crate::glue::bundle::Linkage;
 use crate::support::edits::Edits;
 use crate::support::error::Result;
-use crate::web::js::{Kind, Source, range};
+use crate::web::js::{Kind, Source, minifiable_parts, range};
 
 /// What the linker exports from every Rust module.
 const LINKER_EXPORTS: [&str; 2] = ["__data_end", "__heap_base"];
@@ -23,6 +24,8 @@ struct Mention {
     span: Span,
     /// As in `{ name }`, where the name is a variable's too.
     is_shorthand: bool,
+    /// Only there may a name be changed.
+    is_in_glue: bool,
 }
 
 /// A property of an object literal whose value is a function that may be an import.
@@ -37,6 +40,8 @@ pub struct Link<'a> {
     scripts: &'a [String],
     /// The script being read.
     current: usize,
+    /// The parts of that script that are glue.
+    glue: Vec<Range<usize>>,
     linkage: Linkage,
     /// The module's, before it is shrunk.
     imports: BTreeSet<&'a str>,
@@ -48,11 +53,13 @@ pub struct Link<'a> {
 
 impl<'a> Link<'a> {
     pub fn read(scripts: &'a [String], linkage: Linkage, imports: BTreeSet<&'a str>) -> Result<Self> {
-        let (mentions, supplies, strings) = Default::default();
-        let mut link = Self { scripts, current: 0, linkage, imports, mentions, supplies, strings };
+        let (glue, mentions, supplies, strings) = Default::default();
+        let mut link = Self { scripts, current: 0, glue, linkage, imports, mentions, supplies, strings };
         for script in scripts {
-            Source::glue("the game's script", Kind::Classic, script)
-                .inspect(|program, _| link.visit_program(program))?;
+            Source::glue("the game's script", Kind::Classic, script).inspect(|program, _| {
+                link.glue = minifiable_parts(program);
+                link.visit_program(program);
+            })?;
             link.current += 1;
         }
         Ok(link)
@@ -88,7 +95,7 @@ impl<'a> Link<'a> {
             edits[supply.script].remove(range(supply.span));
         }
         for (name, short) in renamed {
-            for Mention { script, span, is_shorthand } in self.mentions.get(name).into_iter().flatten() {
+            for Mention { script, span, is_shorthand, .. } in self.mentions.get(name).into_iter().flatten() {
                 edits[*script]
                     .replace(range(*span), if *is_shorthand { format!("{short}: {name}") } else { short.clone() });
             }
@@ -105,7 +112,13 @@ impl<'a> Link<'a> {
     }
 
     fn mention(&mut self, name: &str, span: Span, is_shorthand: bool) {
-        self.mentions.entry(name.to_owned()).or_default().push(Mention { script: self.current, span, is_shorthand });
+        let is_in_glue = self.glue.iter().any(|part| part.contains(&(span.start as usize)));
+        self.mentions.entry(name.to_owned()).or_default().push(Mention {
+            script: self.current,
+            span,
+            is_shorthand,
+            is_in_glue,
+        });
     }
 
     fn times_mentioned(&self, name: &str) -> usize {
@@ -113,7 +126,8 @@ impl<'a> Link<'a> {
     }
 
     fn is_only_a_property(&self, name: &str) -> bool {
-        self.times_mentioned(name) > 0 && !self.strings.contains(name)
+        let is_the_glues = self.mentions.get(name).is_some_and(|all| all.iter().all(|mention| mention.is_in_glue));
+        is_the_glues && !self.strings.contains(name)
     }
 
     fn note_key(&mut self, key: &PropertyKey, is_shorthand: bool) {

@@ -11,6 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Once;
 
@@ -20,7 +21,7 @@ use crate::glue::bundle::{Bundle, Linkage};
 use crate::plan::{Effort, Method};
 use crate::support::error::{Error, Result};
 use crate::support::{cache, ui};
-use crate::web::js::{Names, minify};
+use crate::web::js::{self, Names};
 use binaryen::Binaryen;
 use link::Link;
 
@@ -30,6 +31,8 @@ pub struct Shrunk {
     pub stripped_bytes: usize,
     /// The symbol of each function that the module defines, in order; empty where it had none.
     pub symbols: Vec<String>,
+    /// The licence comments that the scripts had, each once.
+    pub licences: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +52,7 @@ struct Kept {
     scripts: Vec<String>,
     stripped_bytes: usize,
     symbols: Vec<String>,
+    licences: Vec<String>,
 }
 
 /// Fails as [`shrink`] would for want of a wasm-opt, so that the user need not wait for the compiler to hear of it.
@@ -87,20 +91,27 @@ pub fn shrink(mut bundle: Bundle, options: Options) -> Result<Shrunk> {
         let module = sections::without_custom(&optimised).map_err(unreadable)?;
 
         let imports = sections::import_names(&module).map_err(unreadable)?;
-        let names = if linkage.is_open { Names::KeepVisible } else { names };
-        let scripts = link.rewrite(&stripped.renamed, &imports).into_iter().map(|script| minify(&script, names));
+        let (mut scripts, mut licences) = (Vec::new(), Vec::new());
+        for script in link.rewrite(&stripped.renamed, &imports) {
+            let compacted = js::compact(&script, names)?;
+            scripts.push(compacted.code);
+            licences.extend(compacted.licences);
+        }
+        let mut seen = HashSet::new();
+        licences.retain(|licence| seen.insert(licence.clone()));
         let stripped_bytes = sections::without_custom(&stripped.module).map_err(unreadable)?.len();
         let symbols = symbols.into_iter().map(String::from).collect();
-        let kept = Kept { scripts: scripts.collect::<Result<_>>()?, stripped_bytes, symbols };
+        let kept = Kept { scripts, stripped_bytes, symbols, licences };
         Ok((cache::join(&[&module, serde_json::json!(kept).to_string().as_bytes()]), is_lasting))
     })?;
     announce();
 
     let [module, kept] = cache::split(&value);
-    let Kept { scripts, stripped_bytes, symbols } = serde_json::from_slice(kept).expect("it was written above");
+    let Kept { scripts, stripped_bytes, symbols, licences } =
+        serde_json::from_slice(kept).expect("it was written above");
     bundle.module = module.to_vec();
     bundle.set_scripts(scripts);
-    Ok(Shrunk { bundle, stripped_bytes, symbols })
+    Ok(Shrunk { bundle, stripped_bytes, symbols, licences })
 }
 
 /// Drops custom sections by `trim`, and the glue that is never imported, which needs no look at the code.
@@ -109,7 +120,7 @@ fn only_linked(mut bundle: Bundle, linkage: Linkage, trim: fn(&[u8]) -> wasmpars
     let (scripts, imports) = (bundle.scripts(), sections::import_names(&bundle.module).map_err(unreadable)?);
     let scripts = Link::read(&scripts, linkage, imports.clone())?.rewrite(&Default::default(), &imports);
     bundle.set_scripts(scripts);
-    Ok(Shrunk { stripped_bytes: bundle.module.len(), bundle, symbols: Vec::new() })
+    Ok(Shrunk { stripped_bytes: bundle.module.len(), bundle, symbols: Vec::new(), licences: Vec::new() })
 }
 
 /// Shrinks the decoder that a `max` page carries, of which only `export` is used.

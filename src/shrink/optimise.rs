@@ -19,6 +19,13 @@ const RELOOPED: Recipe = &[&["--flatten", "--rereloop"], &["-Oz", "--converge"]]
 
 /// Also tells whether every run of wasm-opt succeeded. One may fail for want of memory or disk, and do better next time.
 pub fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<(Vec<u8>, bool)> {
+    if features::has_relaxed_simd(module) && !binaryen.knows_relaxed_simd()? {
+        ui::step(
+            "Skipping",
+            "wasm-opt, which gets relaxed SIMD wrong in this version; a newer --wasm-opt can be given",
+        );
+        return Ok((module.to_vec(), true));
+    }
     let plain = match cook(module, PLAIN, binaryen) {
         Err(error) if binaryen.is_linked() => {
             let reason = error.message;

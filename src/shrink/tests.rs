@@ -37,7 +37,7 @@ fn run(module: &[u8], exports: &[&str]) -> Behaviour {
 }
 
 fn shrunk(text: &str, script: &str, linkage: Linkage) -> Shrunk {
-    let bundle = Bundle { script: script.to_owned(), module: wat::parse_str(text).unwrap(), files: Vec::new() };
+    let bundle = Bundle { script: js::minifiable(script), module: wat::parse_str(text).unwrap(), files: Vec::new() };
     let estimate = |module: &[u8], _| {
         let mut stream = flate2::read::DeflateEncoder::new(module, flate2::Compression::best());
         std::io::copy(&mut stream, &mut std::io::sink()).unwrap() as usize
@@ -243,11 +243,10 @@ fn a_name_that_may_be_looked_up_by_a_string_stays() {
 
 #[test]
 fn the_users_own_script_keeps_every_name() {
-    let script =
-        "function unusedGlobal() { class Visible {} return new Visible(); } start({ kit: { kit_never() {} } });";
-    let Bundle { script, module, .. } = shrunk(KIT_MODULE, script, own_script::LINKAGE).bundle;
+    let own = "function unusedGlobal() { class Visible {} return new Visible(); } start({ kit: { kit_never() {} } });";
+    let Bundle { script, module, .. } = shrunk(KIT_MODULE, &js::as_written(own), own_script::LINKAGE).bundle;
     assert_eq!(exports(&module), ["__heap_base", "memory", "kit_frame", "kit_spare"]);
-    assert!(["unusedGlobal", "Visible", "kit_never"].iter().all(|name| script.contains(name)), "{script}");
+    assert_eq!(script, own);
 }
 
 #[test]
@@ -303,9 +302,13 @@ fn a_module_that_the_linked_wasm_opt_cannot_read_is_still_stripped() {
 }
 
 #[test]
-fn a_script_that_does_not_parse_is_quoted() {
-    let error = minify("let fine = 1;\nlet é = ;\n", Names::Shorten).unwrap_err();
-    assert!(error.message.contains("in `let é = ;`"), "{error}");
+fn relaxed_simd_gives_the_same_answer() {
+    let after = same_after_shrinking(
+        r#"(module (func (export "run") (param i32) (result i32)
+            (i32.trunc_f32_s (f32x4.extract_lane 0 (f32x4.relaxed_madd
+                (v128.const f32x4 2 2 2 2) (v128.const f32x4 3 3 3 3) (v128.const f32x4 10 10 10 10))))))"#,
+    );
+    assert_eq!(run(&after.bundle.module, &["run"]).results[0], Some(16));
 }
 
 #[cfg(unix)]

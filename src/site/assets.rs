@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::plan::Asset;
+use crate::plan::listing::is_hidden;
 use crate::support::error::{Doing, Error, Result};
 use crate::support::ui;
-
-/// What Windows leaves in folders, marked as hidden by an attribute that a copy loses.
-const LITTER: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
 /// The name and the real path of each file to embed. Says what it leaves out.
 pub fn list(asset: &Asset) -> Result<Vec<(String, PathBuf)>> {
@@ -58,9 +56,4 @@ pub fn list(asset: &Asset) -> Result<Vec<(String, PathBuf)>> {
         }
     }
     Ok(listed)
-}
-
-pub fn is_hidden(path: &Path) -> bool {
-    let mut parts = path.iter().map(|part| part.to_string_lossy().to_lowercase());
-    parts.any(|part| part.starts_with('.') || LITTER.contains(&part.as_str()))
 }

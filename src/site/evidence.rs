@@ -1,17 +1,19 @@
 //! Which files a string names: by their path, by the start of it, or by a pattern with holes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::candidates::{self, Reserve, is_media, reserve};
+use super::kinds::{self, is_media};
 use super::module_strings::ModuleStrings;
 use super::{Entry, Site};
+use crate::plan::listing::is_hidden;
 use crate::web::address::{self, HOLE};
 
 /// Folders that engines and bundlers take as the root of a game's files, so that the game leaves them out of its paths.
-const ASSET_FOLDERS: [&str; 3] = ["assets/", "res/", "resources/"];
-const PUBLIC_FOLDERS: [&str; 2] = ["static/", "public/"];
+pub const ASSET_FOLDERS: [&str; 3] = ["assets/", "res/", "resources/"];
+pub const PUBLIC_FOLDERS: [&str; 2] = ["static/", "public/"];
 
 /// A file that something names.
 pub struct Named {
@@ -20,6 +22,8 @@ pub struct Named {
     pub spelling: Option<String>,
     /// The folder that the path leaves out.
     pub omitted: Option<String>,
+    /// Whether it only lies in a folder that is named, as against being named by its path or by a pattern with its ending.
+    pub is_by_folder: bool,
 }
 
 pub struct Evidence<'a> {
@@ -39,7 +43,7 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub fn new(site: &'a Site) -> Self {
         let mut files: BTreeMap<String, Vec<_>> = BTreeMap::new();
-        for (name, entry) in candidates::list(site) {
+        for (name, entry) in site.project_files().into_iter().filter(|(name, _)| !kinds::is_project_file(name)) {
             files.entry(address::folded(&name)).or_default().push(entry);
         }
         let bases = ASSET_FOLDERS.iter().chain(&PUBLIC_FOLDERS).map(ToString::to_string).collect();
@@ -151,11 +155,6 @@ impl<'a> Evidence<'a> {
         paths
     }
 
-    /// Every file that something could name.
-    pub fn candidates(&self) -> impl Iterator<Item = &Entry> {
-        self.files.values().flatten()
-    }
-
     fn has_anywhere(&self, path: &str) -> bool {
         let name = address::folded(path.rsplit(['/', '\\']).next().unwrap_or_default());
         self.file_names.contains(&name)
@@ -179,17 +178,14 @@ impl<'a> Evidence<'a> {
                 several => several.iter().find(|entry| entry.name == spelling)?,
             };
             let omitted = Some(base.to_owned()).filter(|base| !base.is_empty());
-            Some(Named { entry: entry.clone(), spelling: Some(spelling), omitted })
+            Some(Named { entry: entry.clone(), spelling: Some(spelling), omitted, is_by_folder: false })
         };
         // A path that climbs out of the page's folder may end in a folder that is not searched by that name.
         let above = || {
             let place = Some(self.site.place(path)).filter(|place| name != path && place.is_file())?;
-            let entry = self.candidates().find(|entry| entry.path == place)?;
-            Some(Named {
-                entry: Entry::on_disk(name, entry.path.clone()),
-                spelling: Some(name.to_owned()),
-                omitted: None,
-            })
+            let mut entry = self.files.values().flatten().find(|entry| entry.path == place)?.clone();
+            entry.name = name.to_owned();
+            Some(Named { entry, spelling: Some(name.to_owned()), omitted: None, is_by_folder: false })
         };
         above().or_else(|| at("")).or_else(|| self.bases.iter().find_map(|base| at(base)))
     }
@@ -219,13 +215,16 @@ impl<'a> Evidence<'a> {
             });
             let files =
                 files.flat_map(|(name, entries)| entries.iter().filter(|entry| is_meant(&name[base.len()..], entry)));
-            // What the pattern's own ending asks for is no working file.
-            let files = files.filter(|entry| {
-                reserve(&entry.name)
-                    .is_none_or(|why| why == Reserve::WorkingFile && has_ending && !candidates::is_writing(&entry.name))
-            });
+            let files = files.filter(|entry| !is_hidden(Path::new(&entry.name)));
             let omitted = Some(base.to_owned()).filter(|base| !base.is_empty());
-            files.map(|entry| Named { entry: entry.clone(), spelling: None, omitted: omitted.clone() }).collect()
+            files
+                .map(|entry| Named {
+                    entry: entry.clone(),
+                    spelling: None,
+                    omitted: omitted.clone(),
+                    is_by_folder: !has_ending,
+                })
+                .collect()
         };
         if !names_a_folder && !has_ending {
             return Vec::new();

@@ -1,16 +1,17 @@
-//! Gathers the files that a page embeds: those that are declared, and those that there is evidence for.
+//! Gathers the files that a page embeds: those that are declared, and those that something names. docs/files.md has
+//! the rules.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::candidates::{Reserve, holds_key, is_media, reserve};
 use super::evidence::{Evidence, Named};
+use super::inventory::{Inventory, Published, Withheld};
 use super::module_strings::ModuleStrings;
 use super::server::warn_of_case;
-use super::{Entry, File, Omissions, Page, References, Site};
-use crate::support::doubt::{Doubt, Sign};
+use super::{Entry, File, Page, References, Site, kinds, missing};
+use crate::plan::listing;
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::html::Element;
@@ -18,34 +19,43 @@ use crate::web::{address, text};
 
 /// No browser is sure to load a page that holds more.
 const LIMIT: u64 = 200_000_000;
-/// A larger file is data, and is not searched for names.
+/// A larger file is data, and is searched neither for names nor for keys.
 const LONGEST_TEXT: u64 = 20_000_000;
 /// A shorter file may be in the module's data by chance.
 const SHORTEST_INCLUDED: usize = 64;
 /// A file that the markup uses again and again stays there, while its copies come to no more than this.
-const MOST_REPEATED: usize = 2_000;
-const FOLDERS_SHOWN: usize = 8;
+const MOST_REPEATED: u64 = 2_000;
 
 pub struct Gathering<'a> {
     site: &'a Site,
+    /// What the page's markup loads.
+    references: &'a References,
     /// `None` where only what is declared is taken.
     evidence: Option<Evidence<'a>>,
     module: Option<ModuleStrings>,
     taken: BTreeMap<String, Taken>,
-    /// The files that were looked at, taken or not.
+    /// Those of them that have not been opened yet.
+    unopened: Vec<String>,
+    /// Each with the reason.
+    withheld: BTreeMap<String, (Entry, &'static str)>,
+    /// The names that have been settled for good.
     seen: BTreeSet<String>,
     /// The folders that the game leaves out of its paths.
     omitted: BTreeSet<String>,
-    /// Where the user has listed the files, those that are named and that the list lacks.
-    unlisted: Option<BTreeMap<String, Entry>>,
-    doubts: Vec<Doubt>,
+    /// The names that the game's own module is there under. A file of such a name is an older build's.
+    module_names: BTreeSet<String>,
+    /// The size of each file that would be in the page, and their sum. A file with several names is stored once.
+    sizes: BTreeMap<PathBuf, u64>,
+    total: u64,
 }
 
 struct Taken {
     entry: Entry,
     why: String,
     is_declared: bool,
-    /// It was declared alone and nothing else has named it, so it can go once the page has its content in another way.
+    /// It was declared alone, which publishes even a secret.
+    is_single: bool,
+    /// Nothing else has named such a file, so it can go once the page has its content in another way.
     is_spare: bool,
 }
 
@@ -56,59 +66,62 @@ pub struct Gathered {
     pub aliases: Vec<(String, String)>,
     /// Where the files lie.
     pub paths: Vec<PathBuf>,
-    /// `None` where the project was not searched.
-    pub omissions: Option<Omissions>,
-    pub doubts: Vec<Doubt>,
+    pub inventory: Inventory,
 }
 
 impl<'a> Gathering<'a> {
-    pub fn of_declared(site: &'a Site) -> Self {
-        let declared = site.declared.iter().filter(|(_, declared)| !site.leaves_out(&declared.entry));
-        let taken = declared.map(|(name, declared)| {
-            let (entry, why) = (declared.entry.clone(), declared.by.to_owned());
-            (name.clone(), Taken { entry, why, is_declared: true, is_spare: declared.is_single })
-        });
-        Self {
+    /// Begins with what is declared. No file is opened until all of them are known to fit.
+    pub fn new(site: &'a Site, references: &'a References) -> Result<Self> {
+        let (evidence, module, taken, unopened, withheld, seen, omitted, module_names, sizes, total) =
+            Default::default();
+        let mut gathering = Self {
             site,
-            evidence: None,
-            module: None,
-            taken: taken.collect(),
-            seen: BTreeSet::new(),
-            omitted: BTreeSet::new(),
-            unlisted: None,
-            doubts: Vec::new(),
+            references,
+            evidence,
+            module,
+            taken,
+            unopened,
+            withheld,
+            seen,
+            omitted,
+            module_names,
+            sizes,
+            total,
+        };
+        references.files.values().for_each(|file| gathering.count(&file.entry));
+        for declared in site.declared.values().filter(|declared| !site.leaves_out(&declared.entry)) {
+            let (entry, why, is_single) = (declared.entry.clone(), declared.by.to_owned(), declared.is_single);
+            gathering.add(Taken { entry, why, is_declared: true, is_single, is_spare: is_single });
         }
+        gathering.refuse_too_much().map(|()| gathering)
     }
 
-    /// From here on, a file is also taken if something names it. The module is the first to do so. Where the user has
-    /// listed the files, one that the list lacks only gets a warning.
-    pub fn discover(&mut self, module: &[u8], is_listed: bool) {
-        self.unlisted = is_listed.then(BTreeMap::new);
+    /// From here on, a file is also taken if something names it. The module is the first to do so.
+    pub fn discover(&mut self, module: &[u8], module_names: BTreeSet<String>, page: &Page) -> Result<()> {
         let (mut evidence, strings) = (Evidence::new(self.site), ModuleStrings::read(module));
         let named = evidence.in_module(&strings);
-        self.doubts
-            .extend(warn_of_absent("the module", evidence.absent_from_module(&strings).iter().map(String::as_str)));
-        (self.evidence, self.module) = (Some(evidence), Some(strings));
+        warn_of_absent("the module", evidence.absent_from_module(&strings).iter().map(String::as_str));
+        (self.evidence, self.module, self.module_names) = (Some(evidence), Some(strings), module_names);
+        self.seen.extend(page.path.iter().map(|path| self.site.address_of(path)));
         self.take(named, "the module");
-        let declared: Vec<_> =
-            self.taken.values().filter(|taken| taken.is_declared).map(|taken| taken.entry.clone()).collect();
-        declared.iter().for_each(|entry| self.follow(entry));
+        self.open_new_files()
     }
 
     /// Takes what `strings` name, from the page's base or from `folder`. `who` is the file that holds them.
-    pub fn hear(&mut self, strings: &[&str], folder: &str, who: &str) {
+    pub fn hear(&mut self, strings: &[&str], folder: &str, who: &str) -> Result<()> {
         let folders = [self.site.base.as_str(), folder];
         let named = self.evidence.as_mut().map(|evidence| evidence.in_strings(strings, &folders));
         self.take(named.unwrap_or_default(), who);
+        self.open_new_files()
     }
 
     /// Takes what a page names for its scripts to load: in attributes of its own making, in blocks of data, and in the
     /// strings of its `handlers`.
-    pub fn hear_page<'p>(&mut self, page: &'p Page, handlers: impl Iterator<Item = &'p str>) {
+    pub fn hear_page<'p>(&mut self, page: &'p Page, handlers: impl Iterator<Item = &'p str>) -> Result<()> {
         let attributes = page.document.elements.iter().flat_map(|element| &element.attributes);
         let values = attributes.filter(|attribute| attribute.name.starts_with("data-") || attribute.name == "value");
         let strings: Vec<_> = values.map(|attribute| attribute.value.as_str()).chain(handlers).collect();
-        self.hear(&strings, &self.site.base, &page.name());
+        self.hear(&strings, &self.site.base, &page.name())?;
         let is_data = |element: &&Element| {
             element.name == "script" && element.script_kind().is_none() && element.media_type() != "importmap"
         };
@@ -116,6 +129,7 @@ impl<'a> Gathering<'a> {
             let named = self.evidence.as_ref().map(|evidence| evidence.in_text(&block.text, &self.site.base));
             self.take(named.unwrap_or_default(), &page.name());
         }
+        self.open_new_files()
     }
 
     /// The JS files that are taken, each with whether it was declared.
@@ -124,109 +138,139 @@ impl<'a> Gathering<'a> {
         scripts.map(|taken| (taken.entry.clone(), taken.is_declared)).collect()
     }
 
+    pub fn withheld_scripts(&self) -> Vec<Entry> {
+        self.withheld.values().map(|(entry, _)| entry.clone()).filter(|entry| address::is_script(&entry.name)).collect()
+    }
+
     /// Leaves out a file that the page has in another form, or has no use for.
     pub fn forget(&mut self, name: &str) {
-        self.taken.remove(name);
+        if let Some(taken) = self.taken.remove(name) {
+            self.total -= self.sizes.remove(&taken.entry.path).unwrap_or(0);
+        }
+        self.withheld.remove(name);
         self.seen.insert(name.to_owned());
     }
 
     fn take(&mut self, named: Vec<Named>, who: &str) {
-        for Named { entry, spelling, omitted } in named {
-            let is_declared = self.taken.get(&entry.name).is_some_and(|taken| taken.is_declared);
-            self.omitted.extend(omitted.filter(|_| !is_declared));
-            if !self.seen.insert(entry.name.clone()) {
+        for Named { entry, spelling, omitted, is_by_folder } in named {
+            let known = self.taken.get_mut(&entry.name);
+            self.omitted.extend(omitted.filter(|_| !known.as_ref().is_some_and(|taken| taken.is_declared)));
+            if let Some(known) = known {
+                known.is_spare = false;
                 continue;
             }
-            if is_declared || self.may_take(&entry, who) {
-                if let Some(unlisted) = self.unlisted.as_mut().filter(|_| !is_declared) {
-                    unlisted.insert(entry.name.clone(), entry);
-                    continue;
-                }
-                spelling.iter().for_each(|spelling| warn_of_case(spelling, &entry));
-                let why = format!("named in {who}");
-                let fresh = Taken { entry: entry.clone(), why, is_declared: false, is_spare: false };
-                self.taken.entry(entry.name.clone()).or_insert(fresh).is_spare = false;
-                if !is_declared {
-                    self.follow(&entry);
-                }
+            let is_old_module = self.module_names.contains(address::file_name(&entry.name));
+            if self.seen.contains(&entry.name) || is_old_module || self.site.leaves_out(&entry) {
+                continue;
+            }
+            if let Some(reason) = self.reason_to_withhold(&entry, is_by_folder, who) {
+                self.withheld.insert(entry.name.clone(), (entry, reason));
+                continue;
+            }
+            spelling.iter().for_each(|spelling| warn_of_case(spelling, &entry));
+            self.withheld.remove(&entry.name);
+            self.add(Taken {
+                entry,
+                why: format!("named in {who}"),
+                is_declared: false,
+                is_single: false,
+                is_spare: false,
+            });
+        }
+    }
+
+    fn reason_to_withhold(&self, entry: &Entry, is_by_folder: bool, who: &str) -> Option<&'static str> {
+        let Entry { name, path, .. } = entry;
+        // What a model names, such as its buffer of vertices, is a part of it.
+        let is_art = kinds::is_media(name) || kinds::is_model(name) || kinds::is_model(who);
+        if self.references.files.contains_key(name) {
+            None
+        } else if listing::is_hidden(Path::new(name)) {
+            Some("it is hidden")
+        } else if path.is_symlink() && !listing::stays_inside(path, &self.site.folders.all()) {
+            Some("it is a link to a hidden file, or out of the project")
+        } else if entry.is_ignored && (is_by_folder || !is_art) {
+            Some("git ignores it")
+        } else if is_by_folder && !kinds::is_asset(name, &entry.start()) {
+            Some("only its folder is named, and it is no media, model, map or text data")
+        } else {
+            None
+        }
+    }
+
+    fn add(&mut self, taken: Taken) {
+        self.count(&taken.entry);
+        self.unopened.push(taken.entry.name.clone());
+        self.taken.insert(taken.entry.name.clone(), taken);
+    }
+
+    fn count(&mut self, entry: &Entry) {
+        let size = entry.size();
+        self.total = self.total + size - self.sizes.insert(entry.path.clone(), size).unwrap_or(0);
+    }
+
+    fn refuse_too_much(&self) -> Result<()> {
+        if self.total <= LIMIT {
+            return Ok(());
+        }
+        let (total, limit) = (ui::bytes(self.total), ui::bytes(LIMIT));
+        let (largest, bytes) = self.sizes.iter().max_by_key(|(_, bytes)| **bytes).expect("there is a total");
+        let message = format!("the files to embed come to {total}, over the limit of {limit}");
+        Err(Error::input(message).help(format!(
+            "leave some out with --exclude; the largest is {}, of {}",
+            ui::path(largest),
+            ui::bytes(bytes)
+        )))
+    }
+
+    /// Puts back a secret, and a file that the module includes. A text file that stays may name more.
+    fn open_new_files(&mut self) -> Result<()> {
+        while let Some(name) = self.refuse_too_much().map(|()| self.unopened.pop())? {
+            let Some(Taken { entry, is_declared, is_single, .. }) = self.taken.get(&name) else { continue };
+            let (entry, is_media) = (entry.clone(), kinds::is_media(&name));
+            let data = self.module.as_ref().filter(|_| !is_declared).map_or(&[][..], |module| &module.data);
+            let most = (data.len() as u64).max(if is_media { 0 } else { LONGEST_TEXT });
+            let bytes =
+                (entry.size() <= most).then(|| entry.read("the file", LIMIT).ok()).flatten().unwrap_or_default();
+
+            let is_insisted_on = *is_single || self.references.files.contains_key(&name);
+            if !is_insisted_on && kinds::is_secret(&name, &bytes) {
+                self.forget(&name);
+                self.withheld.insert(name, (entry, "it is a secret, by its ending or by the private key in it"));
+            } else if bytes.len() >= SHORTEST_INCLUDED && memmem::find(data, &bytes).is_some() {
+                self.forget(&name);
+            } else if !is_media && !address::is_script(&name) && !kinds::is_writing(&name) {
+                // Scripts are read as scripts, by those who link them.
+                self.follow(&entry, &text::utf8(&bytes));
             }
         }
+        Ok(())
     }
 
-    fn may_take(&self, entry: &Entry, who: &str) -> bool {
-        if reserve(&entry.name) == Some(Reserve::Source) || self.site.leaves_out(entry) {
-            return false;
+    /// Takes what a text file names.
+    fn follow(&mut self, entry: &Entry, text: &str) {
+        let Some(evidence) = self.evidence.as_ref().filter(|_| !text.contains('\0')) else { return };
+        let (named, who) = (evidence.in_text(text, address::folder(&entry.name)), ui::path(&entry.path));
+        // An atlas names the pictures that it was made of, beside the one that is there.
+        if !named.iter().any(|named| kinds::is_media(&named.entry.name)) {
+            warn_of_absent(&who, evidence.absent_from_text(text).into_iter());
         }
-        let data = self.module.as_ref().map_or(&[][..], |module| &module.data);
-        let is_looked_into = entry.size() <= LONGEST_TEXT.max(data.len() as u64);
-        let bytes = is_looked_into.then(|| entry.read("the file", LIMIT).ok()).flatten().unwrap_or_default();
-        if reserve(&entry.name) == Some(Reserve::Secret) || holds_key(&bytes) {
-            let (file, name) = (ui::path(&entry.path), &entry.name);
-            ui::warn(format_args!(
-                "{who} names {file}, which looks like a secret and is left out; to publish it, list the game's files, \
-                 with `--assets {file}={name}` among them"
-            ));
-            return false;
-        }
-        bytes.len() < SHORTEST_INCLUDED || memmem::find(data, &bytes).is_none()
+        self.take(named, &who);
     }
 
-    /// Takes what a text file names. Scripts are read as scripts, by those who link them.
-    fn follow(&mut self, entry: &Entry) {
-        let is_text = !is_media(&entry.name) && !address::is_script(&entry.name) && entry.size() <= LONGEST_TEXT;
-        let Some(bytes) = is_text.then(|| entry.read("the file", LIMIT).ok()).flatten() else { return };
-        let text = text::decode(&bytes, None);
-        // Prose mentions files that it does not load.
-        if !text.contains('\0') && reserve(&entry.name).is_none() {
-            let (Some(evidence), who) = (&self.evidence, ui::path(&entry.path)) else { return };
-            let named = evidence.in_text(&text, address::folder(&entry.name));
-            // An atlas names the pictures that it was made of, beside the one that is there.
-            if !named.iter().any(|named| is_media(&named.entry.name)) {
-                self.doubts.extend(warn_of_absent(&who, evidence.absent_from_text(&text).into_iter()));
-            }
-            self.take(named, &who);
-        }
-    }
-
-    /// `references` are those of the page's markup, and `packed` are the scripts that the page runs.
-    pub fn finish(mut self, references: &References, packed: &[PathBuf]) -> Result<Gathered> {
+    /// `scripts` are the user's that the page runs, each with its address.
+    pub fn finish(mut self, scripts: &[Entry]) -> Result<Gathered> {
+        self.open_new_files()?;
+        let references = self.references;
+        let is_run = |entry: &Entry| scripts.iter().any(|script| script.path == entry.path);
+        self.withheld.retain(|_, (entry, _)| !is_run(entry));
         self.taken.retain(|name, taken| {
-            let is_script_of_page = packed.contains(&taken.entry.path) && (taken.is_spare || !taken.is_declared);
+            let is_script_of_page = is_run(&taken.entry) && (taken.is_spare || !taken.is_declared);
             !(is_script_of_page || (taken.is_spare && references.files.contains_key(name)))
         });
-        // A file is stored once, so what the markup would hold many times over joins the others.
-        let is_repeated = |file: &super::references::Referenced| file.bytes.len() * (file.uses - 1) > MOST_REPEATED;
-        let shared = references
-            .files
-            .iter()
-            .filter(|(name, file)| is_repeated(file) || file.needs_address || self.taken.contains_key(*name));
-        let mut pending: Vec<_> = shared.map(|(name, _)| name).collect();
-        // A sheet that another imports would be a `data:` URL, in which no address can wait for its file.
-        let inner =
-            |name: &String| references.files[name].sheet.iter().flatten().filter_map(|inner| inner.file.as_ref());
-        while let Some((name, _)) = references.files.iter().find(|(name, file)| {
-            file.is_imported && !pending.contains(name) && inner(name).any(|inner| pending.contains(&inner))
-        }) {
-            pending.push(name);
-        }
-        let mut done = BTreeSet::new();
-        while let Some(name) = pending.pop() {
-            let file = &references.files[name];
-            let fresh = Taken {
-                entry: file.entry.clone(),
-                why: "used by the page".into(),
-                is_declared: false,
-                is_spare: false,
-            };
-            self.taken.entry(name.clone()).or_insert(fresh);
-            pending.extend(inner(name).filter(|inner| done.insert(*inner)));
-        }
-
-        let omissions = self.omissions(references, packed);
-        if omissions.as_ref().is_some_and(Omissions::may_overlook) {
-            let cause = "it may work out the path of a file that nothing names".to_owned();
-            self.doubts.push(Doubt { cause, sign: Sign::MissingFile });
-        }
+        self.share_with_markup();
+        let inventory = self.inventory(scripts);
+        inventory.show();
 
         let mut aliases: Vec<_> = self.site.mount.iter().map(|mount| (mount.clone(), String::new())).collect();
         let is_used = |folder: &&String| self.taken.keys().any(|name| name.starts_with(*folder));
@@ -239,96 +283,65 @@ impl<'a> Gathering<'a> {
             first == name || references.files.contains_key(name)
         });
 
-        self.announce()?;
-        let is_embedded = |entry: &Entry| {
-            packed.contains(&entry.path) || first_names.contains_key(&(files::real_path(&entry.path), entry.size()))
-        };
-        let mut unlisted = self.unlisted.iter().flat_map(BTreeMap::values).filter(|entry| !is_embedded(entry));
-        if let Some(Entry { name, path, .. }) = unlisted.next() {
-            let others = if unlisted.next().is_some() { ", and others" } else { "" };
-            let path = ui::path(path);
-            ui::warn(format_args!(
-                "the game names {path}{others}, which --assets does not list; add `--assets {path}={name}`, or leave \
-                 --assets out to take all that the game names"
-            ));
-            self.doubts.push(Doubt { cause: format!("--assets does not list {path}"), sign: Sign::MissingFile });
-        }
         let read = |(name, taken): (&String, &Taken)| {
-            let known = references.files.get(name).map(|file| Ok(file.bytes.clone()));
-            Ok(File { name: name.clone(), bytes: known.unwrap_or_else(|| taken.entry.read("the file", LIMIT))? })
+            let sheet =
+                references.files.get(name).filter(|file| file.sheet.is_some()).map(|file| Ok(file.bytes.clone()));
+            Ok(File { name: name.clone(), bytes: sheet.unwrap_or_else(|| taken.entry.read("the file", LIMIT))? })
         };
         let files = self.taken.iter().map(read).collect::<Result<_>>()?;
         let paths = self.taken.into_values().map(|taken| taken.entry.path).collect();
-        Ok(Gathered { files, aliases, paths, omissions, doubts: self.doubts })
+        Ok(Gathered { files, aliases, paths, inventory })
     }
 
-    fn omissions(&self, references: &References, packed: &[PathBuf]) -> Option<Omissions> {
-        let used =
-            self.taken.values().map(|taken| &taken.entry).chain(references.files.values().map(|file| &file.entry));
-        let used: BTreeSet<_> = used.map(|entry| &entry.path).chain(packed).cloned().collect();
-        let is_linked = |entry: &Entry| address::is_script(&entry.name) && self.seen.contains(&entry.name);
-        let is_left_out =
-            |entry: &&Entry| !(used.contains(&entry.path) || is_linked(entry) || self.site.leaves_out(entry));
-        let left_out = self.evidence.as_ref()?.candidates().filter(is_left_out).cloned().collect();
+    /// A file is stored once, so what the markup would hold many times over joins the others.
+    fn share_with_markup(&mut self) {
+        let files = &self.references.files;
+        let shared = files.iter().filter(|(name, file)| {
+            file.entry.size() * (file.uses as u64 - 1) > MOST_REPEATED
+                || file.needs_address
+                || self.taken.contains_key(*name)
+        });
+        let mut pending: Vec<_> = shared.map(|(name, _)| name).collect();
+        // A sheet that another imports would be a `data:` URL, in which no address can wait for its file.
+        let inner = |name: &String| files[name].sheet.iter().flatten().filter_map(|inner| inner.file.as_ref());
+        while let Some((name, _)) = files.iter().find(|(name, file)| {
+            file.is_imported && !pending.contains(name) && inner(name).any(|inner| pending.contains(&inner))
+        }) {
+            pending.push(name);
+        }
+        let mut done = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            let (entry, why) = (files[name].entry.clone(), "loaded by the page".to_owned());
+            let fresh = Taken { entry, why, is_declared: false, is_single: false, is_spare: false };
+            self.taken.entry(name.clone()).or_insert(fresh);
+            pending.extend(inner(name).filter(|inner| done.insert(*inner)));
+        }
+    }
 
-        let found = self.taken.values().filter(|taken| !taken.is_declared).map(|taken| &taken.entry);
-        let addresses = |entry: &Entry| -> Vec<Entry> {
-            let short = self.omitted.iter().filter_map(|folder| entry.name.strip_prefix(folder));
-            short.chain([&*entry.name]).map(|name| Entry::on_disk(name, entry.path.clone())).collect()
+    fn inventory(&self, scripts: &[Entry]) -> Inventory {
+        let scripts = scripts.iter().map(|entry| (entry, "a script of the page"));
+        let inlined = self.references.files.values().map(|file| (&file.entry, "loaded by the page"));
+        let taken = self.taken.values().map(|taken| (&taken.entry, taken.why.as_str()));
+        let all: BTreeMap<_, _> = scripts.chain(inlined).chain(taken).map(|file| (&file.0.name, file)).collect();
+        let published = |(entry, why): (&Entry, &str)| Published {
+            name: entry.name.clone(),
+            bytes: entry.size(),
+            reason: why.to_owned(),
         };
-        let is_guess = self.unlisted.is_none() && self.site.declared.values().all(|declared| declared.is_single);
-        Some(Omissions { left_out, used, found: found.flat_map(addresses).collect(), is_guess, in_force: Vec::new() })
-    }
-
-    /// Says what is taken and why, by folder, and refuses too much.
-    fn announce(&self) -> Result<()> {
-        let mut folders: BTreeMap<_, (usize, u64, Vec<&str>, &str)> = BTreeMap::new();
-        for (name, taken) in &self.taken {
-            let folder = name.find('/').map_or("", |end| &name[..=end]);
-            let (count, bytes, reasons, last) = folders.entry(folder).or_default();
-            (*count, *bytes, *last) = (*count + 1, *bytes + taken.entry.size(), name);
-            reasons.extend((!reasons.contains(&taken.why.as_str())).then_some(taken.why.as_str()));
-        }
-        let total: u64 = folders.values().map(|(_, bytes, ..)| bytes).sum();
-        let tally = |count: usize, bytes: u64| {
-            format!("{} file{}, {}", ui::count(count), if count == 1 { "" } else { "s" }, ui::bytes(bytes))
+        let withheld = |(entry, reason): &(Entry, &'static str)| Withheld {
+            name: entry.name.clone(),
+            reason,
+            flag: missing::flags_for(self.site, entry),
         };
-        if !folders.is_empty() {
-            ui::step("Embedding", tally(self.taken.len(), total));
+        Inventory {
+            files: all.into_values().map(published).collect(),
+            withheld: self.withheld.values().map(withheld).collect(),
         }
-        for (folder, (count, bytes, reasons, last)) in folders.iter().take(FOLDERS_SHOWN) {
-            let what = match (count, *folder) {
-                (1, _) => format!("{last}: {}", ui::bytes(bytes)),
-                (_, "") => format!("beside the page: {}", tally(*count, *bytes)),
-                _ => format!("{folder}: {}", tally(*count, *bytes)),
-            };
-            let more = if reasons.len() > 2 { "; and others" } else { "" };
-            ui::step("", format_args!("{} ({}{more})", ui::excerpt(&what), reasons[..reasons.len().min(2)].join("; ")));
-        }
-        if folders.len() > FOLDERS_SHOWN {
-            ui::step(
-                "",
-                format_args!("and {} more folders, which `stickfight-build size` lists", folders.len() - FOLDERS_SHOWN),
-            );
-        }
-        self.refuse_too_much()
-    }
-
-    /// A file with several names counts once, as it is stored once.
-    pub fn refuse_too_much(&self) -> Result<()> {
-        let files: BTreeSet<_> = self.taken.values().map(|taken| (&taken.entry.path, taken.entry.size())).collect();
-        let total: u64 = files.iter().map(|(_, bytes)| bytes).sum();
-        if total > LIMIT {
-            let (total, limit) = (ui::bytes(total), ui::bytes(LIMIT));
-            return Err(Error::input(format!("the files to embed come to {total}, over the limit of {limit}"))
-                .help("leave some out with --exclude, or give --assets only the folders that the game loads from"));
-        }
-        Ok(())
     }
 }
 
-fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) -> Option<Doubt> {
-    let first = names.next()?;
+fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) {
+    let Some(first) = names.next() else { return };
     let what = match names.count() {
         0 => format!("{}, which is", ui::excerpt(first)),
         more => format!("{} and {} more, which are", ui::excerpt(first), ui::count(more)),
@@ -336,5 +349,4 @@ fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) -> Op
     ui::warn(format_args!(
         "{who} names {what} not in the project; if a step of the project's makes them, run it first"
     ));
-    Some(Doubt { cause: format!("{} is not there", ui::excerpt(first)), sign: Sign::MissingFile })
 }

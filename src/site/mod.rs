@@ -1,13 +1,14 @@
 //! The user's page and files: finding them, and the address of each.
 
 mod assets;
-mod candidates;
 mod evidence;
 pub mod find;
 mod gather;
+mod inventory;
+mod kinds;
+pub mod missing;
 mod module_strings;
 pub mod npm;
-mod omissions;
 mod page;
 mod references;
 mod server;
@@ -15,7 +16,7 @@ mod template;
 mod trunk;
 
 pub use gather::{Gathered, Gathering};
-pub use omissions::{Flag, Omissions};
+pub use inventory::Inventory;
 pub use page::{Page, PageOptions, ids, shows_palette};
 pub use references::{Reference, References, is_hint};
 pub use server::{Entry, Folders, Site, tidy};
@@ -23,8 +24,7 @@ pub use trunk::GLUE;
 
 /// The most that one page, script or style sheet may weigh.
 pub const FILE_LIMIT: u64 = 100_000_000;
-/// The ids that the tool gives to elements of its own.
-pub const PAYLOAD_ID: &str = "gamePayload";
+/// The id that the tool gives to the palette block.
 pub const PALETTE_ID: &str = "palette";
 
 /// An embedded file.

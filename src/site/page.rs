@@ -6,11 +6,12 @@ use encoding_rs::Encoding;
 use walkdir::WalkDir;
 
 use super::find::{self, FoundPage};
-use super::template::Template;
+use super::template::{self, Template};
 use super::trunk::{self, TrunkPage};
-use super::{FILE_LIMIT, PALETTE_ID, PAYLOAD_ID, tidy};
+use super::{FILE_LIMIT, PALETTE_ID, tidy};
 use crate::plan::TrunkSettings;
 use crate::support::error::{Error, Result};
+use crate::support::own_output::{self, PAYLOAD_ID};
 use crate::support::{files, ui};
 use crate::web::html::{self, Document, Element, Syntax};
 use crate::web::loads::{Load, Reader};
@@ -60,12 +61,19 @@ impl Page {
         let name = name(path);
         let parse = |html: &str| Document::parse(html, Syntax::Html).map_err(|refusal| refusal.into_error(&name, html));
 
-        let template = Template { path, name: &name, text: &source, document: parse(&source)? };
-        if template.document.by_id(PAYLOAD_ID).is_some_and(|element| element.name == "script") {
+        let template = Template { name: &name, text: &source, document: parse(&source)? };
+        if own_output::is_built_page(bytes) {
             return Err(Error::input(format!("{name} is a page that this tool built"))
                 .help("give --template the page that it was built from"));
         }
-        let (is_tera, shows_title) = (template.is_tera(), template.shows_title());
+        let is_tera = path.is_none_or(template::is_tera);
+        let shows_title = is_tera && template.shows_title();
+        if let Some(variable) = template.variable_used().filter(|_| !is_tera) {
+            ui::warn(format_args!(
+                "{name} has `{variable}` in braces, which is left as it is; if Tera should fill it in, rename the file \
+                 to {name}.tera"
+            ));
+        }
         let html = if is_tera { template.render(options.title, options.palette)? } else { source.clone() };
         let mut trunk = path.map(|path| trunk::expand(&html, path, options.trunk)).transpose()?.flatten();
         if let Some((trunk, _)) =
@@ -74,7 +82,7 @@ impl Page {
             trunk.publish_bindings();
         }
         let html = trunk.as_mut().map_or(html, |trunk| std::mem::take(&mut trunk.html));
-        let html = text::decode(html.as_bytes(), Some(encoding_rs::UTF_8)).into_owned();
+        let html = text::utf8(html.as_bytes()).into_owned();
 
         let (document, mut reader) = (parse(&html)?, Reader::default());
         reader.document(&html, &document, Vec::new()).map_err(|refusal| refusal.into_error(&name, &html))?;
@@ -148,7 +156,7 @@ fn uses_bindings(trunk: &TrunkPage, page: &Path, module: &[u8]) -> bool {
 /// Whether the page at `path` may be a template that shows the palette.
 pub fn shows_palette(path: &Path) -> bool {
     let text = text::read("the template", path, FILE_LIMIT).unwrap_or_default();
-    (text.contains("{{") || text.contains("{%")) && (text.contains("colors") || text.contains("material"))
+    template::is_tera(path) && (text.contains("colors") || text.contains("material"))
 }
 
 /// The ids of the elements of the page at `path`, as far as it can be read.

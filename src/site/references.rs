@@ -44,7 +44,7 @@ pub struct Reference {
 
 pub struct Referenced {
     pub entry: Entry,
-    /// Those of a style sheet are UTF-8.
+    /// Those of a style sheet are UTF-8. Any other file has none before [`References::read`].
     pub bytes: Vec<u8>,
     /// For a style sheet, its own references.
     pub sheet: Option<Vec<Reference>>,
@@ -81,6 +81,14 @@ impl References {
             "if it lies elsewhere, pass `--assets FILE={first}`; if the host supplies it, `--allow-file {first}`; \
              if the page does without it, `--waive missing-file`"
         )))
+    }
+
+    /// Reads the files, which is put off until their sizes are known to fit in a page.
+    pub fn read(&mut self) -> Result<()> {
+        for file in self.files.values_mut().filter(|file| file.sheet.is_none()) {
+            file.bytes = file.entry.read("the file", FILE_LIMIT)?;
+        }
+        Ok(())
     }
 }
 
@@ -182,9 +190,9 @@ impl Finder<'_> {
             known.uses += 1;
             return Ok(Some(name));
         }
-        let mut bytes = entry.read(if usage == Use::Style { "the stylesheet" } else { "the file" }, FILE_LIMIT)?;
-        let mut sheet = None;
+        let (mut bytes, mut sheet) = (Vec::new(), None);
         if usage == Use::Style {
+            bytes = entry.read("the stylesheet", FILE_LIMIT)?;
             let text = text::decode(&bytes, css::declared_encoding(&bytes).or(self.page.encoding)).into_owned();
             let mut reader = Reader::default();
             reader

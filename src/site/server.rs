@@ -1,11 +1,14 @@
 //! The web server that the user would have run: which file each path leads to.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::assets;
-use crate::plan::Asset;
+use crate::plan::{Asset, listing};
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::address;
@@ -23,6 +26,17 @@ pub struct Folders {
     /// What earlier builds wrote where this one writes, which is never part of the site.
     pub outputs: Vec<PathBuf>,
     pub excluded: Vec<glob::Pattern>,
+    /// When the project's build scripts have run. What was written then does not count as ignored.
+    pub build_script_runs: Vec<RangeInclusive<SystemTime>>,
+}
+
+impl Folders {
+    /// Each once, the page's first.
+    pub(super) fn all(&self) -> Vec<PathBuf> {
+        let mut all = vec![self.root.clone()];
+        self.others.iter().for_each(|folder| all.extend((!all.contains(folder)).then(|| folder.clone())));
+        all
+    }
 }
 
 pub struct Site {
@@ -31,6 +45,8 @@ pub struct Site {
     pub base: String,
     /// The folder of its host that the site was written to lie in, as `my-game/`.
     pub mount: Option<String>,
+    /// The user's `--assets`. A flag replaces its setting, so advice that adds one repeats these.
+    pub listed: Vec<Asset>,
     /// What the user or the project has put at an address, by that address.
     pub(super) declared: BTreeMap<String, Declared>,
 }
@@ -50,16 +66,26 @@ pub struct Entry {
     pub name: String,
     /// Where it lies, or would if it were not made by the build.
     pub path: PathBuf,
+    /// Whether git ignores it. That is known only of those in [`Site::project_files`].
+    pub is_ignored: bool,
     made: Option<Arc<[u8]>>,
 }
 
 impl Entry {
     pub fn on_disk(name: &str, path: PathBuf) -> Self {
-        Self { name: name.to_owned(), path, made: None }
+        Self { name: name.to_owned(), path, is_ignored: false, made: None }
     }
 
     pub fn size(&self) -> u64 {
         self.made.as_ref().map_or_else(|| self.path.metadata().map_or(0, |facts| facts.len()), |made| made.len() as u64)
+    }
+
+    /// Enough of its start to tell what kind of file it is.
+    pub(super) fn start(&self) -> Vec<u8> {
+        let mut start = Vec::new();
+        // A file that cannot be read is reported when it is embedded.
+        let _ = std::fs::File::open(&self.path).and_then(|file| file.take(4_096).read_to_end(&mut start));
+        start
     }
 
     pub fn read(&self, what: &str, limit: u64) -> Result<Vec<u8>> {
@@ -84,7 +110,7 @@ impl Site {
         let mount = public_url.filter(|url| url.starts_with('/')).or(base.filter(is_mount)).and_then(folder);
         let base = base.and_then(folder).unwrap_or_default();
         let base = base.strip_prefix(mount.as_deref().unwrap_or_default()).unwrap_or(&base).to_owned();
-        Self { folders, base, mount, declared: BTreeMap::new() }
+        Self { folders, base, mount, listed: Vec::new(), declared: BTreeMap::new() }
     }
 
     /// Puts files at their addresses. Two files at one address are a mistake, unless the address was taken before.
@@ -110,6 +136,34 @@ impl Site {
     pub fn declare_made(&mut self, name: &str, bytes: &[u8], by: &'static str) {
         let entry = Entry { made: Some(bytes.into()), ..Entry::on_disk(name, self.place(name)) };
         self.declared.insert(name.to_owned(), Declared { entry, by, is_single: true });
+    }
+
+    /// The files under the site's folders, each by the path that it would have beside the page. The nearest folder wins.
+    pub(super) fn project_files(&self) -> BTreeMap<String, Entry> {
+        let (mut found, folders) = (BTreeMap::new(), self.folders.all());
+        for folder in &folders {
+            for file in listing::list(folder, &folders, None) {
+                let within = file.path.strip_prefix(folder).ok();
+                let parts: Option<Vec<_>> = within.into_iter().flatten().map(|part| part.to_str()).collect();
+                let Some(name) = parts.map(|parts| parts.join("/")) else { continue };
+                let is_ignored = file.is_ignored && !self.is_from_build_script(&file.path);
+                found.entry(name.clone()).or_insert_with(|| Entry { is_ignored, ..Entry::on_disk(&name, file.path) });
+            }
+        }
+        found
+    }
+
+    /// Whether git ignores a file that was found by its address.
+    pub fn ignores(&self, file: &Path) -> bool {
+        listing::is_ignored(&files::real_path(file), &self.folders.root) && !self.is_from_build_script(file)
+    }
+
+    /// On some systems a copy keeps the time of its original, and only the time of its making is its own.
+    fn is_from_build_script(&self, file: &Path) -> bool {
+        let runs = &self.folders.build_script_runs;
+        let Some(facts) = (!runs.is_empty()).then(|| file.metadata().ok()).flatten() else { return false };
+        let written = facts.modified().ok().max(facts.created().ok());
+        written.is_some_and(|time| runs.iter().any(|run| run.contains(&time)))
     }
 
     /// The file at a path from the site's root.

@@ -8,10 +8,14 @@ use crate::web::html::Document;
 const VARIABLES: [&str; 3] = ["title", "material", "colors"];
 
 pub struct Template<'a> {
-    pub path: Option<&'a Path>,
     pub name: &'a str,
     pub text: &'a str,
     pub document: Document,
+}
+
+/// Only its name makes a page a template. Braces in any other page are the page's own, as they are under Vue.
+pub fn is_tera(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tera"))
 }
 
 impl Template<'_> {
@@ -34,21 +38,12 @@ impl Template<'_> {
         self.document.elements.iter().any(|element| element.name == "title" && element.text.contains("{{"))
     }
 
-    /// Scripts, styles and comments hold double braces of their own, so there only one of our variables counts.
-    pub fn is_tera(&self) -> bool {
-        let code = self
-            .document
-            .elements
-            .iter()
-            .filter(|element| !matches!(&*element.name, "title" | "textarea" | "noscript"));
-        let code: Vec<_> = code.map(|element| &element.content).chain(&self.document.comments).collect();
-        let mut openings = self.text.match_indices("{{").chain(self.text.match_indices("{%"));
-        self.path.is_some_and(|path| path.extension().is_some_and(|ending| ending == "tera"))
-            || openings.any(|(at, _)| {
-                let rest = self.text[at + 2..].trim_start_matches('-').trim_start();
-                let (word, after) = rest.split_at(rest.find(|next: char| !next.is_alphabetic()).unwrap_or(rest.len()));
-                let is_ours = VARIABLES.contains(&word) && after.trim_start().starts_with(['}', '|', '.', '[']);
-                is_ours || (!word.is_empty() && !code.iter().any(|range| range.contains(&at)))
-            })
+    /// The first of our variables that stands in one of Tera's tags.
+    pub fn variable_used(&self) -> Option<&str> {
+        let tags = [("{{", "}}"), ("{%", "%}")].into_iter().flat_map(|(open, close)| {
+            self.text.split(open).skip(1).filter_map(move |rest| Some(rest.split_once(close)?.0))
+        });
+        let words = tags.flat_map(|tag| tag.split(|next: char| !next.is_alphanumeric() && !"._".contains(next)));
+        words.filter_map(|word| word.split('.').next()).find(|word| VARIABLES.contains(word))
     }
 }

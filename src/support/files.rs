@@ -3,9 +3,13 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use crate::support::error::{Doing, Error, Result};
 use crate::support::ui;
+
+/// The exit code by which a shell tells of Ctrl-C.
+const INTERRUPTED: i32 = 130;
 
 /// Reads a file that the user named, and refuses one over `limit` bytes without reading the rest.
 pub fn read(what: &str, path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -39,6 +43,7 @@ pub fn publish_together(files: &[(&Path, &[u8])]) -> Result<()> {
             .and_then(|mut stream| stream.write_all(bytes))
             .doing("write", path)?;
     }
+    let _uninterrupted = temporary_files();
     staged
         .into_iter()
         .zip(regular)
@@ -57,13 +62,32 @@ fn stage(path: &Path, bytes: &[u8]) -> Result<tempfile::NamedTempFile> {
     fs::create_dir_all(folder).doing("create the folder", folder)?;
 
     // Opened as any new file is: a temporary file's usual mode would hide the page from a web server.
+    let mut temporary = temporary_files();
     let staged = tempfile::Builder::new().prefix(".stickfight-").make_in(folder, |name| fs::File::create_new(name));
     let mut staged = staged.doing("write", path)?;
+    temporary.retain(|earlier| earlier.exists());
+    temporary.push(staged.path().to_owned());
+    drop(temporary);
     staged.write_all(bytes).and_then(|()| staged.as_file().sync_data()).doing("write", path)?;
     if let Ok(old) = fs::metadata(path) {
         staged.as_file().set_permissions(old.permissions()).doing("write", path)?;
     }
     Ok(staged)
+}
+
+/// The files that are being written beside their places. Ctrl-C waits for this lock, and removes them.
+fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    static FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // A process that was started to outlive its terminal keeps the handlers that it has.
+        let _ = ctrlc::try_set_handler(|| {
+            let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+            files.iter().for_each(|file| drop(fs::remove_file(file)));
+            std::process::exit(INTERRUPTED);
+        });
+    });
+    FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Where a path leads, through links and `..`, whether or not the file or its folders exist yet.

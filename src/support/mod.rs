@@ -3,9 +3,9 @@
 pub mod built_in;
 pub mod cache;
 pub mod cargo;
-pub mod doubt;
 pub mod edits;
 pub mod error;
 pub mod files;
+pub mod own_output;
 pub mod toolchain;
 pub mod ui;

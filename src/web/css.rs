@@ -3,6 +3,7 @@
 use cssparser::{ParseError, Parser, ParserInput, Token};
 use encoding_rs::Encoding;
 
+use super::licence::is_licence;
 use super::text::DEEPEST;
 use crate::support::edits::Edits;
 
@@ -19,7 +20,7 @@ pub fn url(address: &str) -> String {
     format!("url({quoted})")
 }
 
-/// Drops comments and indentation, and rewrites no value: a script may read one back.
+/// Drops indentation and all comments but licences, and rewrites no value: a script may read one back.
 pub fn compact(css: &str) -> String {
     let mut gaps = Vec::new();
     find_gaps(&mut Parser::new(&mut ParserInput::new(css)), 0, &mut gaps);
@@ -43,6 +44,7 @@ fn find_gaps(parser: &mut Parser, depth: usize, gaps: &mut Vec<Gap>) {
         let start = parser.position().byte_index();
         let Ok(token) = parser.next_including_whitespace_and_comments().cloned() else { return };
         let filler = match token {
+            Token::Comment(text) if is_licence(&format!("/*{text}")) => continue,
             Token::WhiteSpace(_) | Token::Comment(_) if follows_semicolon => "",
             // A line break also ends a string that lacks its quote.
             Token::WhiteSpace(space) if space.contains('\n') => "\n",
@@ -84,5 +86,6 @@ mod tests {
     fn compacting_drops_only_what_means_nothing() {
         let css = "/* top */\n a  /* b */ :hover {\n    --t: 500ms;\n    content: '  /* é */';  top: 1/* */px }  ";
         assert_eq!(super::compact(css), "a :hover {\n--t: 500ms;content: '  /* é */';top: 1/**/px }");
+        assert_eq!(super::compact("/*! Reset, MIT */ /* note */ a{}"), "/*! Reset, MIT */ a{}");
     }
 }

@@ -4,6 +4,7 @@ pub mod address;
 pub mod css;
 pub mod html;
 pub mod js;
+pub mod licence;
 pub mod loads;
 pub mod policy;
 pub mod text;

@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 
-/// The encoding of a document that declares `declared`. A byte-order mark overrules that. With neither, it is what
-/// editors save.
+/// The encoding of a page, a style sheet or a classic script: by its byte-order mark, else as declared, else as Firefox
+/// would detect it.
 pub fn encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static Encoding {
-    Encoding::for_bom(bytes).map(|(marked, _)| marked).or(declared).unwrap_or_else(|| match bytes {
-        [0, 1..=0x7f, ..] => UTF_16BE,
-        [1..=0x7f, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    Encoding::for_bom(bytes).map(|(marked, _)| marked).or(declared).unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
     })
 }
 
@@ -25,9 +25,14 @@ pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
-/// Reads a file that has no way to declare an encoding.
+/// For modules, JSON, TOML and generated JS, which are UTF-8 unless a byte-order mark says otherwise.
+pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+    decode(bytes, Some(UTF_8))
+}
+
+/// Reads a file as [`utf8`].
 pub fn read(what: &str, path: &Path, limit: u64) -> Result<String> {
-    Ok(decode(&files::read(what, path, limit)?, None).into_owned())
+    Ok(utf8(&files::read(what, path, limit)?).into_owned())
 }
 
 /// The line that `offset` lies on, from 1.
@@ -91,19 +96,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_is_read_in_every_encoding_that_editors_save() {
-        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
-        let saved = [
-            "# café".as_bytes().to_vec(),
-            "\u{feff}# café".as_bytes().to_vec(),
-            b"# caf\xe9".to_vec(),
-            utf16("# café", u16::to_le_bytes),
-            utf16("# café", u16::to_be_bytes),
-            utf16("\u{feff}# café", u16::to_le_bytes),
-            utf16("\u{feff}# café", u16::to_be_bytes),
-        ];
-        for bytes in saved {
-            assert_eq!(decode(&bytes, None), "# café", "{bytes:?}");
+    fn a_byte_order_mark_decides_and_a_bad_byte_spoils_only_itself() {
+        let utf16 = |order: fn(u16) -> [u8; 2]| "\u{feff}# café".encode_utf16().flat_map(order).collect::<Vec<_>>();
+        for bytes in ["# café".into(), "\u{feff}# café".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            assert_eq!([utf8(&bytes), decode(&bytes, None)], ["# café"; 2], "{bytes:?}");
+        }
+        assert_eq!(utf8(b"// caf\xe9\r\n'\xc3\xa9'"), "// caf\u{fffd}\n'é'");
+    }
+
+    #[test]
+    fn a_document_that_declares_nothing_is_read_in_the_encoding_that_it_was_saved_in() {
+        for (text, saved) in [
+            ("<p>Un café très léger, s'il vous plaît", encoding_rs::WINDOWS_1252),
+            ("<p>ゲームを始めるにはボタンを押してください", encoding_rs::SHIFT_JIS),
+        ] {
+            assert_eq!(decode(&saved.encode(text).0, None), text);
         }
     }
 }

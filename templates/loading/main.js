@@ -7,7 +7,7 @@
   const screen = loadingScreen();
   try {
     const body = bodyReader(() => screen.advance((1 - decodingShare) / PIECES), screen.setStalled);
-    if (IS_MODELLED || IS_SPLIT) {
+    if (HAS_DECODER) {
       const front = await body.read(STREAM_END);
       // The stream's own checksum comes too late: a damaged decoder might never return.
       let sum = 0;

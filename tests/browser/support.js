@@ -36,7 +36,7 @@ export function build(name, palette, ...flags) {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stickfight-page-"));
     try {
       const out = path.join(folder, "index.html");
-      execFileSync(tool, [...args, "--out", out], { cwd: root, stdio: "pipe" });
+      execFileSync(tool, [...args, "--waive", "start", "--out", out], { cwd: root, stdio: "pipe" });
       built.set(key, fs.readFileSync(out, "utf8"));
     } finally {
       fs.rmSync(folder, { recursive: true });

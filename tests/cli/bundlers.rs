@@ -122,11 +122,11 @@ fn a_generators_output_under_other_names_is_no_bundle() {
 
 #[test]
 fn a_copy_of_the_glue_that_does_not_fit_the_crate_is_not_published() {
-    let sandbox = renamed_bindgen_fixture("bindgen-copy");
+    let sandbox = renamed_bindgen_fixture("bindgen-copy").with_browser();
     sandbox.write("index.html", format!("<script>{}</script>", glue_copy("'bindgen_copy_bg.wasm'")));
     sandbox.write(
         "src/lib.rs",
-        r#"use wasm_bindgen::prelude::*; #[wasm_bindgen(start)] fn start() { JsValue::from("a"); }"#,
+        r#"use wasm_bindgen::prelude::*; #[wasm_bindgen(start)] fn start() { let _ = JsValue::from("a"); }"#,
     );
     sandbox.build_fixture(&[]).exits(5).says("WebAssembly.instantiate()").says("a copy of the glue");
 }

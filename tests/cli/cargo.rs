@@ -90,7 +90,11 @@ fn the_users_values_for_our_profile_win_key_by_key() {
     let sandbox = Sandbox::new();
     let script = "fn main() { println!(\"cargo:warning=level {}\", std::env::var(\"OPT_LEVEL\").unwrap()) }";
     sandbox.game_crate(".", "game", "[profile.stickfight]\nlto = false").write("build.rs", script);
-    sandbox.run(&[]).exits(0).says("level z");
+    sandbox.run(&[]).exits(0).says("warning: game@0.1.0: level 3");
+    sandbox.game_crate(".", "game", "[profile.release]\nopt-level = 's'");
+    let run = sandbox.run(&[]);
+    run.exits(0).says("level s");
+    assert!(run.stdout.lines().any(|line| line.split_whitespace().eq(["opt-level", "s"])), "{}", run.stdout);
     Run::of(sandbox.command(&[]).env("CARGO_PROFILE_STICKFIGHT_OPT_LEVEL", "1")).exits(0).says("level 1");
     sandbox.game_crate(".", "game", "[profile.stickfight]\nopt-level = 3").run(&[]).exits(0).says("level 3");
     sandbox.write(".cargo/config.toml", "profile.stickfight.opt-level = 2").run(&[]).exits(0).says("level 2");

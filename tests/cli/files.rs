@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::reports::read_report;
 use crate::support::{Run, Sandbox, manifest, png};
 
 /// Hosts the game, and fetches each path that it asks for.
@@ -64,7 +65,7 @@ fn what_the_module_names_is_taken_and_nothing_else() {
     let others = [
         "art/sketch.png",
         "levels/2.txt",
-        "levels/notes.txt",
+        "levels/notes.md",
         "levels/.hidden.txt",
         "levels/map.psd",
         "private/plan.json",
@@ -75,7 +76,7 @@ fn what_the_module_names_is_taken_and_nothing_else() {
         load(&format!("stage{one:01}.map")); load("./tiles.json");
         if one == 2 { load("src/private/de.rs"); load("https://127.0.0.1/notes.txt"); load("src/lib.rs"); load("Cargo.toml") }"#;
     let sandbox = project(code, &[&wanted[..], &others].concat());
-    sandbox.run(&[]).exits(0).says("index.html as the page").says("levels/: 2 files").says("named in the module");
+    sandbox.run(&[]).exits(0).says("index.html as the page").says("levels/2.txt: 12 bytes").says("named in the module");
     gives(&sandbox, json!(wanted.map(mark)));
     assert_eq!(
         embedded(&sandbox, &[]),
@@ -128,28 +129,99 @@ fn a_file_names_others_and_one_that_the_module_includes_stays_out() {
 }
 
 #[test]
-fn a_secret_is_never_taken_on_evidence() {
+fn a_secret_is_never_taken_because_it_is_named_or_lies_in_a_declared_folder() {
     let sandbox = project(
-        r#"load("data/secrets.json"); load("data/a.txt"); load(".env"); load(&format!("data/{one}"))"#,
-        &["data/secrets.json", "data/1", "data/site.pem", ".env"],
+        r#"load("data/secret_room.json"); load("data/a.txt"); load(".env"); load(&format!("data/{one}"))"#,
+        &["data/secret_room.json", "data/1", "data/site.pem", ".env"],
     );
     sandbox.write("data/a.txt", "-----BEGIN PRIVATE KEY-----");
     #[cfg(unix)]
     std::os::unix::fs::symlink("../.env", sandbox.path("data/2")).unwrap();
-    sandbox.run(&[]).exits(0).says("secrets.json, which looks like a secret");
-    assert_eq!(embedded(&sandbox, &[]), ["data/1"]);
-    assert_eq!(embedded(&sandbox, &["--assets", "data/secrets.json=data/"]), ["data/secrets.json"]);
+    sandbox.run(&[]).exits(0).says("data/a.txt: it is a secret").says("pass --assets data/a.txt=data/a.txt");
+    for flags in [&[][..], &["--assets", "data"]] {
+        assert_eq!(embedded(&sandbox, flags), ["data/1", "data/secret_room.json"]);
+    }
+    assert!(embedded(&sandbox, &["--assets", "data/a.txt=data/a.txt"]).contains(&"data/a.txt".to_owned()));
 }
 
 #[test]
-fn assets_go_to_the_address_that_is_given_and_what_they_leave_out_is_named() {
+fn a_file_that_is_named_is_taken_whatever_it_is_called() {
+    let code =
+        r#"load("boss.config.json"); load("ui/menu.html"); load("maps/one.tmx"); load(&format!("rooms/{one}.json"))"#;
+    let sandbox =
+        project(code, &["boss.config.json", "ui/menu.html", "rooms/1.json", "rooms/password.json", "art/a.png"]);
+    sandbox.write("maps/one.tmx", r#"<tileset source="../sets/cave.tsx"/>"#);
+    sandbox.write("sets/cave.tsx", r#"<tileset><image source="../art/a.png"/></tileset>"#);
+    let taken = "art/a.png boss.config.json maps/one.tmx rooms/1.json rooms/password.json sets/cave.tsx ui/menu.html";
+    assert_eq!(embedded(&sandbox, &[]).join(" "), taken);
+}
+
+#[test]
+fn a_folder_that_is_named_gives_only_media_and_data() {
+    let code = r#"load(&(std::hint::black_box("server/").to_owned() + ["", "a"][one as usize]))"#;
+    let sandbox = project(code, &["server/main.js", "server/schema.sql", "server/logo.png", "server/words.txt"]);
+    sandbox.write("server/players.db", "SQLite format 3\0");
+    assert_eq!(embedded(&sandbox, &[]), ["server/logo.png", "server/words.txt"]);
+}
+
+#[test]
+fn what_git_ignores_is_withheld_by_name_unless_it_is_a_named_picture() {
+    let code = r#"load("config.json"); load(&format!("saves/{one}.json")); load("made/atlas.png"); load("level.txt");
+        load(&(std::hint::black_box("shots/").to_owned() + ["", "a"][one as usize]))"#;
+    let sandbox = project(code, &["config.json", "saves/1.json", "made/atlas.png", "level.txt", "shots/mine.png"]);
+    sandbox.write(".gitignore", "config.json\nsaves/\nmade/\n/shots\n").write("home/.config/git/ignore", "level.txt");
+    std::fs::remove_dir_all(sandbox.path(".git")).unwrap();
+    let mut build = sandbox.command(&["--report", "report.json"]);
+    Run::of(build.env("XDG_CONFIG_HOME", sandbox.path("home/.config")))
+        .exits(0)
+        .says("config.json: git ignores it; to publish it, pass --assets config.json=config.json");
+    let report = read_report(&sandbox);
+    let names = |list: &str| Vec::from_iter(report[list].as_array().unwrap().iter().map(|file| file["name"].clone()));
+    assert_eq!(names("files"), ["level.txt", "made/atlas.png"]);
+    assert_eq!(names("withheld"), ["config.json", "saves/1.json", "shots/mine.png"]);
+    let asked_for = embedded(&sandbox, &["--assets", "config.json=config.json"]);
+    assert_eq!(asked_for, ["config.json", "level.txt", "made/atlas.png"]);
+}
+
+#[test]
+fn what_the_build_script_writes_is_not_ignored_on_any_build() {
+    let sandbox = project(r#"load("made/1.txt"); load("made/token.txt")"#, &["made/token.txt"]);
+    let script = r#"fn main() { if !std::path::Path::new("made/1.txt").exists() { std::fs::write("made/1.txt", "a").unwrap() } }"#;
+    sandbox.write(".gitignore", "made/").write("build.rs", script);
+    // The script runs the first two times, and writes only the first.
+    for _ in 0..3 {
+        assert_eq!(embedded(&sandbox, &[]), ["made/1.txt"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_past_the_limit_are_refused_before_they_are_read() {
+    let sandbox = Sandbox::new();
+    let names = ["a.mp4", "b.mp4", "c.mp4"];
+    for name in names {
+        std::fs::File::create(sandbox.path(name)).unwrap().set_len(90_000_000).unwrap();
+    }
+    let in_markup = names.map(|name| format!("<video src={name}></video>")).concat();
+    for page in [in_markup, format!("<script>{names:?}.map((name) => fetch(name))</script>")] {
+        sandbox.tiny_game().write("page.html", page);
+        // Beside the 512 MiB that are set aside for the stack, the three would not fit in this.
+        let mut limited = std::process::Command::new("sh");
+        limited.args(["-c", r#"ulimit -d 740000 && exec "$0" --wasm game.wasm --template page.html"#]);
+        limited.arg(env!("CARGO_BIN_EXE_stickfight-build")).current_dir(sandbox.path("."));
+        Run::of(&mut limited).exits(2).says("come to 270,000,000 bytes, over the limit");
+    }
+}
+
+#[test]
+fn assets_go_to_the_address_that_is_given_beside_what_is_named() {
     let sandbox = project(
         r#"load("a.txt"); load("deep/b.txt"); load("c.txt")"#,
         &["one/a.txt", "two/b.txt", "three.txt", "web/c.txt"],
     );
     let flags = ["--assets", "one=.", "--assets", "two=deep"];
-    sandbox.run(&flags).exits(0).says("c.txt, which --assets does not list");
-    sandbox.run(&[&flags[..], &["--assets", "three.txt=c.txt"]].concat()).exits(0).never_says("warning: the game");
+    assert_eq!(embedded(&sandbox, &flags), ["a.txt", "c.txt", "deep/b.txt"]);
+    sandbox.run(&[&flags[..], &["--assets", "three.txt=c.txt"]].concat()).exits(0);
     gives(&sandbox, json!(["one/a.txt", "two/b.txt", "three.txt"].map(mark)));
 }
 

@@ -14,6 +14,7 @@ mod glues;
 mod large;
 mod layout;
 mod notices;
+mod outputs;
 mod own_page;
 mod packing;
 mod palettes;
@@ -26,9 +27,9 @@ mod same_meaning;
 mod serve;
 mod settings;
 mod size;
+mod start;
 mod starter;
 mod support;
 #[cfg(unix)]
 mod toolchain;
-mod trial;
 mod trunk;

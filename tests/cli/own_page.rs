@@ -18,6 +18,11 @@ fn build(sandbox: &Sandbox, flags: &[&str]) -> Run {
 #[track_caller]
 fn gives(sandbox: &Sandbox, flags: &[&str], expected: Value) {
     build(sandbox, flags).exits(0);
+    shows(sandbox, expected);
+}
+
+#[track_caller]
+fn shows(sandbox: &Sandbox, expected: Value) {
     sandbox.plays(|browser| {
         browser.wait_until("document.body.dataset.answer == 42 && self.result");
         assert_eq!(browser.eval("result"), expected);
@@ -205,14 +210,52 @@ fn svg_noscript_and_an_icon_in_the_body_are_accepted() {
 
 #[test]
 fn a_tera_template_gets_the_title_and_the_palette() {
-    let sandbox = page(
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write(
+        "www/index.html.tera",
         "<title>{{ title }}!</title><h1>{{ title | upper }}</h1>{% if material == 'felt' %}<p id=p>{{ colors.paper }}</p>{% endif %}
         <script>self.result = [document.title, document.querySelector('h1').textContent, p.textContent.trim(),
           getComputedStyle(p).getPropertyValue('--paper')]</script>",
     );
     sandbox.write("p.toml", "material = 'felt'\n[colors]\npaper = '#123456'");
     let expected = json!(["</title>é{{ a }}!", "</TITLE>É{{ A }}", "#123456", "#123456"]);
-    gives(&sandbox, &["--palette", "p.toml", "--title", "</title>é{{ a }}"], expected);
+    let template = ["--wasm", "game.wasm", "--template", "www/index.html.tera"];
+    sandbox.run(&[&template[..], &["--palette", "p.toml", "--title", "</title>é{{ a }}"]].concat()).exits(0);
+    shows(&sandbox, expected);
+    sandbox
+        .write("www/index.html.tera", "<h1>{{ titel }}</h1>")
+        .run(&template)
+        .exits(2)
+        .says("the variables are title");
+}
+
+#[test]
+fn braces_in_a_plain_page_are_its_own() {
+    let script = "<script>self.result = document.querySelector('h1').textContent</script>";
+    let sandbox = page(format!("<h1>{{{{ score }}}} {{% raw %}}</h1>{script}"));
+    build(&sandbox, &[]).exits(0).never_says("warning");
+    shows(&sandbox, json!("{{ score }} {% raw %}"));
+    sandbox.write("www/index.html", format!("<h1>{{{{ title }}}}</h1>{script}"));
+    build(&sandbox, &[]).exits(0).says("rename the file to www/index.html.tera");
+    shows(&sandbox, json!("{{ title }}"));
+}
+
+#[test]
+fn licence_comments_stay_in_the_page_and_our_own_comments_do_not() {
+    let sandbox =
+        page("<!-- Copyright the page's author --><link rel=stylesheet href=a.css><script src=a.js></script>");
+    sandbox.write("www/a.css", "/*! Reset, MIT */ p { top: 0 }").write("www/a.js", "/*! Shake, BSD */ self.result = 1");
+    gives(&sandbox, &[], json!(1));
+    let built = sandbox.read("dist/index.html");
+    for notice in ["Copyright the page's author", "Reset, MIT", "Shake, BSD"] {
+        assert!(built.contains(notice), "{notice}");
+    }
+
+    let sdk = Server::new("");
+    sandbox.write("www/index.html", format!("<script src={}sdk.js></script><script>onload = go</script>", sdk.url()));
+    build(&sandbox, &["--allow-host", &sdk.host()]).exits(0);
+    let built = sandbox.read("dist/index.html");
+    assert!(!built.contains("// ") && !built.contains("/*"), "{built}");
 }
 
 #[test]
@@ -232,7 +275,6 @@ fn a_mistake_in_a_page_is_placed() {
         ("<script type=module>\nimport './gone.js'</script>", "index.html:2: there is no file"),
         ("<script type=module>import 'three'</script>", "`three` names a package"),
         ("<script>let a</script><script>let a</script>", "index.html:1: `a` is declared already"),
-        ("<h1>{{ titel }}</h1>", "the variables are title"),
         ("<div id=palette></div>", "another id"),
         ("<p><!-- never closed", "swallows the game"),
         ("<body><template id=row><p>x</body>", "swallows the game"),

@@ -121,6 +121,15 @@ fn a_mistake_gets_its_file_its_line_an_excerpt_and_the_fix() {
 }
 
 #[test]
+fn a_palette_that_cannot_be_read_as_it_was_saved_gets_the_cause() {
+    let sandbox = Sandbox::new();
+    let text = "[colors]\npaper = 'red'\n";
+    build_with(sandbox.tiny_game(), format!("{text}\u{1a}")).exits(2).says("control character, U+001A");
+    let unmarked: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    build_with(&sandbox, unmarked).exits(2).says("save it as UTF-8");
+}
+
+#[test]
 fn a_file_over_a_megabyte_is_refused() {
     let sandbox = Sandbox::new();
     build_with(sandbox.tiny_game(), "#".repeat(1_000_000)).exits(0);

@@ -30,7 +30,7 @@ fn run_in(sandbox: &Sandbox, arguments: &[&str]) -> (Run, Value) {
 
 fn play(page: &str, flags: &[&str]) -> (Run, Value) {
     run_in(
-        Sandbox::new().write("page.html", page),
+        Sandbox::new().with_browser().write("page.html", page),
         &[&["check", "page.html", "--play", "--min-fps", "0"], flags].concat(),
     )
 }
@@ -53,7 +53,7 @@ fn assert_lists(list: &Value, endings: &[&str]) {
 
 #[test]
 fn a_built_page_passes_and_is_measured() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     let (run, report) =
         run_in(sandbox.tiny_game(), &["--wasm", "game.wasm", "--min-fps", "1", "--screenshot", "seen.png"]);
     run.exits(0).says("first frame at").says("in the worst five seconds");
@@ -104,7 +104,7 @@ fn an_allowed_host_fails_nothing_and_is_still_not_reached() {
 
 #[test]
 fn links_that_the_player_opens_are_listed_and_not_followed() {
-    let (server, sandbox) = (Server::new(""), Sandbox::new());
+    let (server, sandbox) = (Server::new(""), Sandbox::new().with_browser());
     sandbox.write("page.html", fixture("players-links.html", &server));
     let (run, report) = run_in(&sandbox, &["check", "page.html", "--min-fps", "0", "--summary", "summary.md"]);
     run.exits(0).says(&format!("links     {}plain", server.url())).never_says("Watching");
@@ -127,15 +127,19 @@ fn a_link_that_opens_by_the_clock_is_not_the_players_though_keys_are_down() {
 
 #[test]
 fn a_file_that_the_game_did_not_get_fails_by_name() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     let script = "for (const name of ['levels/1.txt', 'levels/1.txt.meta', 'sounds/hit/1.ogg', 'my map.txt']) fetch(atob(btoa(name)))";
     sandbox.tiny_game().write("levels/1.txt", "one");
     sandbox.write("page.html", format!("{HEAD}<body><script>{script}</script>"));
     let flags = ["--wasm", "game.wasm", "--template", "page.html", "--assets", "levels", "--min-fps", "0"];
     let (run, report) = run_in(&sandbox, &flags);
-    run.exits(5).says("`--assets 'my map.txt=.' --assets sounds`").says("--waive missing-file");
+    run.exits(5).says("the project has no such file").says("--waive missing-file");
     assert_eq!(failed_gates(&report), ["play-missing-files"]);
     assert_eq!(report["play"]["missing_files"], json!(["sounds/hit/1.ogg", "my map.txt"]));
+
+    sandbox.run(&[&flags[..6], &["--waive", "start"]].concat()).exits(0);
+    let (run, _) = run_in(&sandbox, &["check", "dist/index.html", "--min-fps", "0"]);
+    run.exits(5).says("`--assets 'my map.txt=.' --assets sounds`");
 }
 
 #[test]
@@ -160,7 +164,7 @@ fn a_page_that_shows_no_frames_fails_though_its_request_is_allowed() {
 
 #[test]
 fn a_large_game_is_neither_played_nor_timed_until_it_has_started() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     let page = fixture("slow-start.html", &Server::new(""));
     sandbox.write("page.html", format!("{page}<!--{}-->", "x".repeat(3_000_000)));
     run_in(&sandbox, &["check", "page.html", "--min-fps", "1"]).0.exits(0);
@@ -168,7 +172,7 @@ fn a_large_game_is_neither_played_nor_timed_until_it_has_started() {
 
 #[test]
 fn under_software_webgl_the_default_rate_only_warns() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     sandbox.write("page.html", fixture("slow-webgl.html", &Server::new("")));
     let (run, report) = run_in(&sandbox, &["check", "page.html", "--play"]);
     assert_eq!(report["play"]["software_webgl"], true, "this test needs a browser with no GPU");
@@ -192,7 +196,7 @@ fn a_blank_screen_fails() {
 
 #[test]
 fn one_slow_window_fails_a_page_that_is_fast_on_average() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     sandbox.write("page.html", fixture("slow-window.html", &Server::new("")));
     let (run, report) = run_in(&sandbox, &["check", "page.html", "--min-fps", "3"]);
     run.exits(5).says("too few frames");
@@ -213,7 +217,7 @@ fn a_kill_leaves_no_browser_and_no_folder() {
     use crate::support::wait_for;
 
     let _turn = TURN.lock();
-    let (sandbox, scratch) = (Sandbox::new(), tempfile::tempdir().unwrap());
+    let (sandbox, scratch) = (Sandbox::new().with_browser(), tempfile::tempdir().unwrap());
     let mut command = sandbox.write("page.html", HEAD).command(&["check", "page.html", "--play"]);
     let mut tool = command.env("TMPDIR", scratch.path()).stderr(std::process::Stdio::null()).spawn().unwrap();
     let folder = || scratch.path().read_dir().unwrap().flatten().next().map(|entry| entry.path());
@@ -226,7 +230,7 @@ fn a_kill_leaves_no_browser_and_no_folder() {
 
 #[test]
 fn a_missing_browser_is_named_with_the_remedy() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     let mut command = sandbox.write("page.html", HEAD).command(&["check", "page.html", "--play"]);
     Run::of(command.env("CHROME", "no-such-browser")).exits(1).says("no-such-browser").says("install Chrome");
     Run::of(command.env("CHROME", env!("CARGO_BIN_EXE_stickfight-build"))).exits(1).says("did not start");

@@ -21,12 +21,14 @@ fn a_compile_error_is_shown_and_leaves_the_page() {
 fn a_kill_after_any_stage_leaves_the_old_page_or_the_whole_new_one() {
     let sandbox = Sandbox::new();
     let flags = ["--wasm", "game.wasm"];
-    let stages = sandbox.tiny_game().run(&flags).exits(0).stderr.lines().count();
+    sandbox.tiny_game().run(&[&flags[..], &["--title", "Old"]].concat()).exits(0);
+    let old = sandbox.read("dist/index.html");
+    let stages = sandbox.run(&flags).exits(0).stderr.lines().count();
     let new = sandbox.read("dist/index.html");
 
     let mut old_pages = 0;
     for stage in 1..=stages {
-        sandbox.write("dist/index.html", "old");
+        sandbox.write("dist/index.html", &old);
         // With a cache of its own, each build has all its work still to do.
         let cache = sandbox.path(&format!("cache{stage}"));
         let mut command = sandbox.command(&flags);
@@ -37,12 +39,28 @@ fn a_kill_after_any_stage_leaves_the_old_page_or_the_whole_new_one() {
         child.kill().and_then(|()| child.wait()).unwrap();
 
         let page = sandbox.read("dist/index.html");
-        assert!(page == "old" || page == new, "after stage {stage}: {page}");
-        old_pages += usize::from(page == "old");
+        assert!(page == old || page == new, "after stage {stage}: {page}");
+        old_pages += usize::from(page == old);
         Run::of(sandbox.command(&flags).env("STICKFIGHT_CACHE", &cache)).exits(0);
         assert_eq!(sandbox.read("dist/index.html"), new);
     }
     assert!(old_pages > 0, "no kill came in time to test anything");
+}
+
+/// The zip is staged, and then the build waits for someone to read the page from a pipe.
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_no_temporary_file() {
+    use std::process::Command;
+
+    let sandbox = Sandbox::new();
+    sandbox.tiny_game().write("dist/index.zip", "");
+    Run::of(Command::new("mkfifo").arg(sandbox.path("dist/index.html"))).exits(0);
+    let files = || sandbox.path("dist").read_dir().unwrap().count();
+    let mut build = sandbox.command(&["--wasm", "game.wasm", "--zip"]).stderr(Stdio::null()).spawn().unwrap();
+    crate::support::wait_for("a temporary file", || (files() == 3).then_some(()));
+    Run::of(Command::new("sh").args(["-c", &format!("kill -INT {}", build.id())])).exits(0);
+    assert_eq!((build.wait().unwrap().code(), files()), (Some(130), 2));
 }
 
 #[test]
@@ -95,76 +113,8 @@ fn the_page_gets_an_ordinary_mode_and_is_written_through_a_link() {
 fn a_report_that_cannot_be_written_leaves_the_page() {
     let sandbox = Sandbox::new();
     sandbox.tiny_game().write("dist/index.html", "old").write("file", "");
-    sandbox.run(&["--wasm", "game.wasm", "--report", "file/report.json"]).exits(1);
+    sandbox.run(&["--wasm", "game.wasm", "--report", "file/report.json", "--force"]).exits(1);
     assert_eq!(sandbox.read("dist/index.html"), "old");
-}
-
-#[test]
-fn no_output_replaces_a_file_of_the_users() {
-    let sandbox = Sandbox::new();
-    sandbox.game_crate(".", "game", "").write("index.html", "mine").write("page", "mine").write("look", "# mine");
-    let files = ["Cargo.toml", "src/lib.rs", "index.html", "page", "look"];
-    let before = files.map(|file| sandbox.read(file));
-    let slips: [&[&str]; 9] = [
-        &["--out", "index.html"],
-        &["--out", "src/lib.rs"],
-        &["--summary", "Cargo.toml"],
-        &["--summary", "index.html"],
-        &["--template", "page", "--out", "./page"],
-        &["--template", "page", "--summary", "page", "--palette", "none-such"],
-        &["--palette", "look", "--report", "src/../look"],
-        &["--out", "new/../both", "--report", "both"],
-        &["--out", "dist/"],
-    ];
-    for flags in slips {
-        sandbox.run(flags).exits(2);
-        assert_eq!(files.map(|file| sandbox.read(file)), before, "{flags:?}");
-    }
-}
-
-#[test]
-fn a_built_page_beside_the_manifest_can_be_built_again() {
-    let sandbox = Sandbox::new();
-    sandbox.game_crate(".", "game", "").run(&["--out", "index.html"]).exits(0);
-    sandbox.run(&["--out", "index.html", "--title", "Again"]).exits(0);
-    assert!(sandbox.read("index.html").contains("Again"));
-}
-
-#[test]
-fn outputs_among_the_assets_are_not_embedded_by_the_next_build() {
-    let sandbox = Sandbox::new();
-    sandbox.write("assets/a.txt", "a").write("empty.wasm", b"\0asm\x01\0\0\0");
-    sandbox.write("host.js", "WebAssembly.instantiateStreaming(fetch('empty.wasm')); fetch('assets/a.txt')");
-    let game = ["--wasm", "empty.wasm", "--script", "host.js", "--assets", "assets"];
-    let flags = [&game[..], &["--out", "assets/page.html", "--zip", "--report", "assets/report.json"]].concat();
-    for _ in 0..2 {
-        sandbox.run(&flags).exits(0).says("Embedding 1 file,");
-    }
-}
-
-#[test]
-fn no_output_replaces_a_file_that_the_build_reads() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .game_crate(".", "game", "")
-        .write("src/lib.rs", game_source("include_bytes!(\"../level.json\").len() as i32"));
-    let files = ["level.json", "art/map.json", "art/story.md", "art/page.html", "art/page.zip", "art/shot.png"];
-    for file in files {
-        sandbox.write(file, "mine");
-    }
-    let slips: [&[&str]; 7] = [
-        &["--report", "level.json"],
-        &["--report", "art/map.json"],
-        &["--report", "art/map.json", "--palette", "none-such"],
-        &["--summary", "art/story.md"],
-        &["--out", "art/page.html"],
-        &["--out", "art/page.htm", "--zip"],
-        &["--screenshot", "art/shot.png"],
-    ];
-    for flags in slips {
-        sandbox.run(&[&["--assets", "art"], flags].concat()).exits(2);
-        assert_eq!(files.map(|file| sandbox.read(file)), ["mine"; 6], "{flags:?}");
-    }
 }
 
 #[test]
@@ -196,7 +146,7 @@ fn stdout_is_added_to_and_its_loss_is_an_error() {
     let mut build = sandbox.command(&["--wasm", "game.wasm", "--summary", "/dev/stdout"]);
     Run::of(build.stdout(append(&sandbox.path("log")))).exits(0);
     let log = sandbox.read("log");
-    assert!(log.starts_with("earlier\n### ") && log.contains("passed every gate"), "{log}");
+    assert!(log.starts_with("earlier\n### ") && log.contains("built, but not started"), "{log}");
 
     let mut size = sandbox.command(&["size", "--json", "--wasm", "game.wasm"]);
     Run::of(size.stdout(append("/dev/full".as_ref()))).exits(1).says("could not write to stdout");

@@ -7,10 +7,13 @@ use crate::support::{Browser, Sandbox, Server, checkout, png, wav};
 
 /// Builds a fixture with no flag but those that name it, and compares. The page must make no request.
 fn means_the_same(name: &str, flags: &[&str]) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::new().with_browser();
     sandbox.copy("www", &checkout().join("tests/fixtures/pages").join(name));
     sandbox.write("www/assets/red.png", png([255, 0, 0])).write("www/assets/beep.wav", wav()).idle_game();
-    sandbox.run(&[&["--wasm", "game.wasm", "--template", "www/index.html"], flags].concat()).exits(0);
+    sandbox
+        .run(&[&["--wasm", "game.wasm", "--template", "www/index.html"], flags].concat())
+        .exits(0)
+        .says("passed every gate");
 
     let plain = Server::of_folder(&sandbox.path("www"));
     let browser = Browser::open(&format!("{}index.html", plain.url()));
@@ -63,6 +66,7 @@ macro_rules! pages {
 
 // Those that waive a missing file ask for a file that does not exist, to see the error.
 pages! {
+    as_written,
     code_in_strings,
     data_blocks,
     document_write,

@@ -70,7 +70,8 @@ fn settings_under_a_name_that_nothing_reads_are_refused() {
 #[test]
 fn a_report_named_in_the_settings_is_rewritten_when_planning_fails() {
     let sandbox = game_with("report = \"report.json\"");
-    sandbox.write("report.json", "an earlier pass").run(&["--palette", "none-such"]).exits(2);
+    sandbox.run(&[]).exits(0);
+    sandbox.run(&["--palette", "none-such"]).exits(2);
     assert_eq!(serde_json::from_str::<serde_json::Value>(&sandbox.read("report.json")).unwrap()["passed"], false);
 }
 

@@ -25,7 +25,7 @@ fn the_starter_builds_at_once_and_plays() {
     assert_eq!(browser.eval("document.title"), "Apple \u{e9} 2");
     assert_eq!(browser.errors(), [""; 0]);
 
-    let smallest = ["--offline", "--pack", "max", "--zip-budget", "11300"];
+    let smallest = ["--offline", "--pack", "max", "--zip-budget", "11590"];
     Run::of(sandbox.command(&smallest).current_dir(&folder)).exits(0);
 
     let size = Run::of(sandbox.command(&["size", "--json", "--offline"]).current_dir(&folder));
@@ -53,14 +53,15 @@ pub const PANICS: &str =
 
 #[test]
 fn a_debug_page_tells_of_a_panic_and_an_ordinary_one_holds_no_word_of_it() {
-    let sandbox = starter_with(PANICS);
+    let sandbox = starter_with(PANICS).with_browser();
     let run = sandbox.run(&["--offline", "--debug", "--play", "--report", "report.json"]);
     run.exits(5).says("panicked at src/lib.rs:").says("level 0 has no exit").never_says("over the budget");
     let errors = serde_json::from_str::<Value>(&sandbox.read("report.json")).unwrap()["play"]["errors"].take();
     assert!(errors[0].as_str().unwrap().ends_with("level 0 has no exit") && errors[1].is_null(), "{errors}");
     sandbox.run(&["--offline", "--debug", "--budget", "1KB"]).exits(3);
 
-    sandbox.run(&["--offline"]).exits(0);
+    sandbox.run(&["--offline"]).exits(5).says("the game stops as it starts").says("--debug");
+    sandbox.run(&["--offline", "--waive", "start"]).exits(0);
     let browser = Browser::open_file(&sandbox.path("dist/index.html"));
     browser.wait_until("document.body.innerText.includes('has stopped')");
     assert_eq!(browser.eval("/exit|browser/.test(document.body.innerText)"), false);

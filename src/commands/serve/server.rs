@@ -10,8 +10,8 @@ use std::thread;
 use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::measure::Event;
-use crate::site::PAYLOAD_ID;
 use crate::support::error::{Error, Result};
+use crate::support::own_output::PAYLOAD_ID;
 use crate::support::ui;
 use crate::web::html::{Document, Syntax};
 

@@ -3,17 +3,11 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::devtools::CallError;
-use super::input::Input;
-use super::tab::{HEIGHT, Tab, WIDTH};
+use crate::gates::browser::{CallError, HEIGHT, Input, LEAST_PATIENCE, Tab, WIDTH};
 
 pub const PLAY_TIME: Duration = Duration::from_secs(12);
 /// A slow page or machine gets longer, so that every move is still made once.
 const LONGEST_PLAY: Duration = Duration::from_secs(30);
-const LEAST_PATIENCE: Duration = Duration::from_secs(20);
-const MOST_PATIENCE: Duration = Duration::from_secs(300);
-/// With no GPU, compiling a large engine and its shaders can block a page for a minute.
-const PATIENCE_PER_MEGABYTE: Duration = Duration::from_secs(15);
 /// Long enough for a game that reads its input once a frame.
 const HOLD: Duration = Duration::from_millis(60);
 const LOOK_EVERY: Duration = Duration::from_secs(2);
@@ -61,11 +55,6 @@ impl Seen {
         self.screenshot = Some(picture);
         Ok(())
     }
-}
-
-/// How long a page may take to start, or leave a call unanswered.
-pub fn patience(page_bytes: usize) -> Duration {
-    (LEAST_PATIENCE + PATIENCE_PER_MEGABYTE * (page_bytes / 1_000_000) as u32).min(MOST_PATIENCE)
 }
 
 /// An error means that the page stopped answering; `seen` holds what was seen until then.

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::record::Record;
-use super::{Options, figures, player, verdict};
+use super::{Options, figures, verdict};
+use crate::gates::browser::{self, Record};
 use crate::gates::{Gate, Play};
+use crate::plan::{Exceptions, Waiver};
 
 const ORIGIN: &str = "http://127.0.0.1:1";
 
@@ -16,6 +17,10 @@ fn strings(items: &[&str]) -> Vec<String> {
 fn at_rate(rate: u32) -> Record {
     let frames = (1..=12 * rate).map(|frame| f64::from(frame) * 1000.0 / f64::from(rate)).collect();
     Record { opened: Some(0.0), begin: Some(0.0), end: Some(12_000.0), frames, ..Record::default() }
+}
+
+fn under(exceptions: Exceptions) -> Options<'static> {
+    Options { exceptions, ..Options::default() }
 }
 
 fn judged(record: &Record, heard: &[&str], options: &Options) -> (Play, Vec<Gate>) {
@@ -32,9 +37,13 @@ fn an_allowed_file_is_listed_and_its_absence_is_no_error() {
         errors: strings(&["Uncaught (in promise) TypeError: Failed to fetch"]),
         ..at_rate(60)
     };
-    let options = Options { allowed_files: &strings(&["mraid.js", "./ad kit.js", "ad.json"]), ..Options::default() };
+    let options =
+        under(Exceptions { allow_file: strings(&["mraid.js", "./ad kit.js", "ad.json"]), ..Exceptions::default() });
     let (figures, gates) = judged(&record, &["{page}/mraid.js?v=2"], &options);
-    assert_eq!((figures.allowed_requests, gates), (strings(&["/mraid.js?v=2", "/ad%20kit.js", "/ad.json"]), vec![]));
+    assert_eq!(
+        (figures.traffic.allowed_requests, gates),
+        (strings(&["/mraid.js?v=2", "/ad%20kit.js", "/ad.json"]), vec![])
+    );
     for other in ["{page}/lib/mraid.js", "http://other.test/mraid.js"] {
         assert_eq!(judged(&record, &[other], &options).1, [Gate::PlayRequests], "{other}");
     }
@@ -44,18 +53,18 @@ fn an_allowed_file_is_listed_and_its_absence_is_no_error() {
 
 #[test]
 fn a_dropped_host_fails_only_if_the_request_left_the_page() {
-    let options = Options { dropped_hosts: &["ads.test".parse().unwrap()], ..Options::default() };
+    let options = under(Exceptions { drop: vec!["ads.test".parse().unwrap()], ..Exceptions::default() });
     let record = Record {
         requests: strings(&["https://ads.test/tag.js", "http://ads.test/count"]),
         errors: strings(&["Uncaught (in promise) TypeError: Failed to fetch"]),
         ..at_rate(60)
     };
     let (figures, gates) = judged(&record, &[], &options);
-    assert_eq!((figures.allowed_requests, gates), (vec![], vec![]));
+    assert_eq!((figures.traffic.allowed_requests, gates), (vec![], vec![]));
     assert_eq!(judged(&record, &[], &Options::default()).1, [Gate::PlayRequests, Gate::PlayErrors]);
 
-    assert_eq!(judged(&record, &["ads.test:443"], &options).0.requests, ["https://ads.test/tag.js"]);
-    assert_eq!(judged(&record, &["http://ads.test/count"], &options).0.requests, ["http://ads.test/count"]);
+    assert_eq!(judged(&record, &["ads.test:443"], &options).0.traffic.requests, ["https://ads.test/tag.js"]);
+    assert_eq!(judged(&record, &["http://ads.test/count"], &options).0.traffic.requests, ["http://ads.test/count"]);
     assert_eq!(judged(&at_rate(60), &["ads.test:443"], &options).1, [Gate::PlayRequests]);
     let navigated = Record { unproxied: strings(&["https://ads.test/"]), ..at_rate(60) };
     assert_eq!(judged(&navigated, &[], &options).1, [Gate::PlayRequests]);
@@ -65,13 +74,14 @@ fn a_dropped_host_fails_only_if_the_request_left_the_page() {
 fn waived_missing_files_are_still_listed() {
     let record = Record { missing_files: strings(&["saves/1.json"]), ..at_rate(60) };
     assert_eq!(judged(&record, &[], &Options::default()).1, [Gate::PlayMissingFiles]);
-    let (figures, gates) = judged(&record, &[], &Options { waives_missing_files: true, ..Options::default() });
-    assert_eq!((figures.missing_files, gates), (record.missing_files, vec![]));
+    let (figures, gates) =
+        judged(&record, &[], &under(Exceptions { waive: vec![Waiver::MissingFile], ..Exceptions::default() }));
+    assert_eq!((figures.traffic.missing_files, gates), (record.missing_files, vec![]));
 }
 
 #[test]
 fn the_favicon_waiver_accepts_the_pages_own_icon_alone() {
-    let options = Options { waives_favicon: true, ..Options::default() };
+    let options = under(Exceptions { waive: vec![Waiver::Favicon], ..Exceptions::default() });
     assert_eq!(judged(&at_rate(60), &["{page}/favicon.ico"], &options).1, []);
     assert_eq!(judged(&at_rate(60), &["{page}/favicon.ico"], &Options::default()).1, [Gate::PlayRequests]);
     assert_eq!(judged(&at_rate(60), &["http://other.test/favicon.ico"], &options).1, [Gate::PlayRequests]);
@@ -79,7 +89,8 @@ fn the_favicon_waiver_accepts_the_pages_own_icon_alone() {
 
 #[test]
 fn a_run_with_no_frame_never_passes() {
-    let options = Options { allowed_hosts: &["sdk.test".parse().unwrap()], min_fps: Some(0.0), ..Options::default() };
+    let exceptions = Exceptions { allow_host: vec!["sdk.test".parse().unwrap()], ..Exceptions::default() };
+    let options = Options { min_fps: Some(0.0), ..under(exceptions) };
     for record in [at_rate(0), Record { end: None, ..at_rate(60) }, Record::default()] {
         let record = Record { requests: strings(&["https://sdk.test/"]), ..record };
         assert_eq!(judged(&record, &[], &options).1, [Gate::PlayFrames]);
@@ -99,5 +110,5 @@ fn only_the_default_rate_yields_to_software_webgl() {
 
 #[test]
 fn patience_grows_with_the_page_up_to_a_limit() {
-    assert_eq!([35_000, 9_000_000, 256_000_000].map(player::patience), [20, 155, 300].map(Duration::from_secs));
+    assert_eq!([35_000, 9_000_000, 256_000_000].map(browser::patience), [20, 155, 300].map(Duration::from_secs));
 }

@@ -42,7 +42,12 @@ pub fn fetch(module: &[u8], interface: &Interface, offline: bool) -> Result<Vec<
     })?;
     let packages = metadata.packages.into_iter().filter_map(|package| {
         let folder = package.manifest_path.parent()?.into();
-        Some(Dependency { name: package.name.to_string(), version: package.version.to_string(), folder })
+        Some(Dependency {
+            name: package.name.to_string(),
+            version: package.version.to_string(),
+            folder,
+            is_local: false,
+        })
     });
     Ok(packages.collect())
 }

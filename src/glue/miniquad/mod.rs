@@ -19,7 +19,7 @@ use crate::compile::{Compiled, Dependency};
 use crate::site::FILE_LIMIT;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
-use crate::web::js::{self, Kind, Source, Survey};
+use crate::web::js::{self, Author, Kind, Source, Survey};
 use crate::web::{address, text};
 
 /// Plugins and the user's own code may call any export, and supply or replace any import.
@@ -118,7 +118,12 @@ impl Miniquad {
         let mut scripts: Vec<_> = [runtime].into_iter().chain(enclosed).collect();
         imports::keep_only(&imported, scripts.iter_mut().chain(own.code_mut()))?;
         // Plugins are written as scripts of their own, which the "use strict" of gl.js does not reach.
-        let text: String = scripts.iter().map(|script| format!(";{}\n", script.text)).collect();
+        let marked = |script: &Source| {
+            let is_local = |package: &Dependency| package.is_local && script.path.starts_with(&package.folder);
+            let is_users = script.author == Author::User || self.packages.iter().any(is_local);
+            if is_users { js::as_written(&script.text) } else { js::minifiable(&script.text) }
+        };
+        let text: String = scripts.iter().map(|script| format!(";{}\n", marked(script))).collect();
         Ok((Source::glue(&self.runtime.path, Kind::Classic, text), stubbed))
     }
 

@@ -18,7 +18,6 @@ use super::{Host, Hosting, miniquad, runtime};
 use crate::compile::Compiled;
 use crate::site::FILE_LIMIT;
 use crate::support::cache;
-use crate::support::doubt::{Doubt, Sign};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::ui;
 use crate::web::js::{self, Kind, Source, Survey};
@@ -202,7 +201,7 @@ impl WasmBindgen {
 
     pub(super) fn snippet(&self, path: &Path) -> Option<Source> {
         let text = self.snippets.get(&slashed(path.strip_prefix(FOLDER).ok()?))?;
-        Some(Source::glue(PathBuf::from(path), Kind::Module, text))
+        Some(Source::glue(PathBuf::from(path), Kind::Module, js::as_written(text)))
     }
 
     /// The JS that the game's crates bring.
@@ -296,15 +295,8 @@ impl Host for WasmBindgen {
         ))
     }
 
-    fn doubt(&self, scripts: &UserScripts, is_alone: bool) -> Option<Doubt> {
-        if scripts.survey.defined.iter().any(|name| name.starts_with("__wbindgen_") || name.starts_with("__wbg___wb")) {
-            let remedy = "a copy fits only the module that it was made with: give --template the page in your bundler's \
-                          output folder, or import the glue from its own file";
-            return Some(Doubt { cause: "its scripts hold a copy of the glue".into(), sign: Sign::Stop { remedy } });
-        }
-        let remedy = "name yours with --template FILE, or the script that starts it with --script FILE";
-        (is_alone && (self.looks_for_elements() || self.has_api()))
-            .then(|| Doubt { cause: "no page of its own was found".into(), sign: Sign::Idleness { remedy } })
+    fn counts_on_a_page(&self) -> bool {
+        self.looks_for_elements() || self.has_api()
     }
 
     /// It names the glue as a file that a generator wrote, or as one that it would have written.

@@ -56,10 +56,8 @@ fn entries<'a, 'i>(table: &'a DeTable<'i>) -> Vec<(&'a str, Range<usize>, &'a Sp
 
 impl Sheet {
     pub(super) fn parse(origin: Origin, text: &str) -> Result<Self> {
-        // DOS ended a file with Ctrl-Z, and the old Mac ended a line with a lone CR.
-        let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
-        let mut sheet = Self { origin, text: text.clone(), material: None, roles: Vec::new() };
-        let document = DeTable::parse(&text).map_err(|error| sheet.syntax_mistake(&error))?;
+        let mut sheet = Self { origin, text: text.to_owned(), material: None, roles: Vec::new() };
+        let document = DeTable::parse(text).map_err(|error| sheet.syntax_mistake(&error))?;
 
         let mut entries = entries(document.get_ref());
         // A later format may have keys that this one lacks, and then the version is the thing to report.
@@ -173,6 +171,12 @@ impl Sheet {
 /// How a line that TOML refuses was probably meant.
 fn likely_fix(line: &str) -> String {
     let general = "each line is `name = \"value\"`, a heading such as `[colors]`, or a note that starts with `#`";
+    if line.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        return "the file is in an encoding other than UTF-8: save it as UTF-8".to_owned();
+    }
+    if let Some(control) = line.chars().find(|character| character.is_control() && *character != '\t') {
+        return format!("this line holds an invisible control character, U+{:04X}: delete it", u32::from(control));
+    }
     if line.contains(['“', '”', '‘', '’', '„']) {
         return "replace the curly quotes with straight ones: \"".to_owned();
     }

@@ -60,7 +60,7 @@ impl TrunkProject {
     /// What `trunk build` would build in `folder`.
     pub fn in_folder(folder: &Path) -> Option<Self> {
         let target = TrunkSettings::read(folder).and_then(|settings| settings.target);
-        Self::read(&target.unwrap_or_else(|| folder.join("index.html")))
+        Self::read(&target.unwrap_or_else(|| repository::index_page(folder)))
     }
 
     /// The page that Trunk builds the package of `manifest` from, unless a page of another kind comes before it.
@@ -125,4 +125,10 @@ impl TrunkProject {
         let own = self.tag.get("data-cargo-profile-release").or(self.tag.get("data-cargo-profile"));
         own.or(self.settings.profile.as_deref()).filter(|name| !name.is_empty())
     }
+}
+
+/// Whether Trunk, run in the folder above `dist`, would build into it.
+pub fn builds_into(dist: &Path) -> bool {
+    let project = dist.parent().and_then(TrunkProject::in_folder);
+    project.is_some_and(|project| project.settings.dist.is_none_or(|own| same_file(own, dist)))
 }

@@ -56,7 +56,7 @@ impl TrunkSettings {
     /// The settings that Trunk reads when it runs in `folder`.
     pub fn read(folder: &Path) -> Option<Self> {
         let file = FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())?;
-        let text = text::decode(&std::fs::read(&file).unwrap_or_default(), None).into_owned();
+        let text = text::utf8(&std::fs::read(&file).unwrap_or_default()).into_owned();
         let parsed = match file.extension()?.to_str()? {
             "toml" => toml::from_str::<Value>(&text).map_err(|cause| cause.message().to_owned()),
             "json" => serde_json::from_str(&text).map_err(|cause| cause.to_string()),

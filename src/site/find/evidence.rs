@@ -64,7 +64,7 @@ impl Evidence {
             reader.script(code, None);
         }
         // A bundler writes the tag for its entry, or the file that the tag names.
-        let entries = package.filter(|_| page.path.ends_with("index.html")).map(bundler_entries).unwrap_or_default();
+        let entries = package.filter(|_| repository::is_index(&page.path)).map(bundler_entries).unwrap_or_default();
         for entry in entries {
             if reader.mentions.is_empty() {
                 reader.entry = Some(entry.clone());

@@ -5,9 +5,10 @@ mod evidence;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::plan::repository::{self, Listing, Page};
+use crate::plan::repository::{self, Contents, Page};
 use crate::plan::{Bundled, Crate, TrunkSettings};
 use crate::support::error::{Doing, Result};
+use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
 use evidence::{Evidence, plain};
 
@@ -19,7 +20,6 @@ pub struct PageSearch<'a> {
     pub game: Option<&'a Crate>,
     pub template: Option<&'a Path>,
     pub trunk: &'a TrunkSettings,
-    pub out: &'a Path,
     pub discovers: bool,
 }
 
@@ -59,7 +59,7 @@ pub fn pages(search: &PageSearch) -> Result<Vec<FoundPage>> {
         return Ok(vec![FoundPage { path, reason, standing: Standing::Named, entry: None, is_discovered: false }]);
     }
     let Some(game) = search.game.filter(|game| !game.uses_kit) else { return Ok(Vec::new()) };
-    let beside = game.folder().join("index.html");
+    let beside = repository::index_page(game.folder());
     let page = |path: &Path, standing, reason: &str| {
         let is_discovered = files::real_path(path) != files::real_path(&beside);
         FoundPage { path: path.to_owned(), reason: reason.to_owned(), standing, entry: None, is_discovered }
@@ -69,11 +69,11 @@ pub fn pages(search: &PageSearch) -> Result<Vec<FoundPage>> {
     if let Some(path) = game.trunk_page.as_deref().filter(|path| search.trunk.names(path)) {
         pages.push(page(path, Standing::Declared, "it is Trunk's target"));
     }
-    if beside.is_file() && !is_built_page(&beside) {
+    if beside.is_file() && !is_own_output(&beside) {
         pages.push(page(&beside, Standing::Declared, "it lies beside Cargo.toml"));
     }
     if search.discovers {
-        let bevys = [game.folder(), &game.root].map(|folder| folder.join("web").join("index.html"));
+        let bevys = [game.folder(), &game.root].map(|folder| repository::index_page(&folder.join("web")));
         let bevys = bevys.into_iter().filter(|_| game.is_bevy).filter_map(Page::read);
         pages.extend(bevys.map(|own| page(&own.path, Standing::Declared, "the Bevy CLI looks for it there")));
         pages.extend(game.trunk_page.iter().map(|path| page(path, Standing::Found, "Trunk builds this crate from it")));
@@ -82,7 +82,7 @@ pub fn pages(search: &PageSearch) -> Result<Vec<FoundPage>> {
             found.map(|found| FoundPage { entry: found.entry, ..page(&found.path, Standing::Found, &found.reason) }),
         );
     }
-    let mut seen = BTreeSet::from([files::real_path(search.out)]);
+    let mut seen = BTreeSet::new();
     pages.retain(|page| (search.discovers || !page.is_new()) && seen.insert(files::real_path(&page.path)));
     Ok(pages)
 }
@@ -90,11 +90,6 @@ pub fn pages(search: &PageSearch) -> Result<Vec<FoundPage>> {
 /// Fills in the one placeholder that the Bevy CLI knows. This must come before Tera, whose braces it shares.
 pub fn with_bevy_entrypoint(html: &str, module_name: &str) -> String {
     html.replace("{% entrypoint %}", &format!("./build/{module_name}"))
-}
-
-fn is_built_page(path: &Path) -> bool {
-    let bytes = std::fs::read(path).unwrap_or_default();
-    ["id=gamePayload", "id=\"gamePayload\""].iter().any(|mark| memchr::memmem::find(&bytes, mark.as_bytes()).is_some())
 }
 
 struct Candidate {
@@ -107,23 +102,23 @@ struct Candidate {
 
 /// Pages that use the game's own name, and after them those that load a module which can be no other crate's.
 fn on_evidence(game: &Crate, trunks_output: Option<&Path>) -> Vec<Candidate> {
-    let mut listing = Listing::of(game.folder(), &game.repository);
+    let mut contents = Contents::of(game.folder(), &game.repository);
     // With no git to say where the project ends, a page right above it may still be its own.
     if let Some(above) = game.repository.parent().filter(|_| repository::root(&game.repository).is_none()) {
         let inside = format!("{}/", game.repository.file_name().unwrap_or_default().to_string_lossy());
         let pages = repository::entries(above).into_iter().filter_map(Page::read);
-        listing.pages.extend(pages.filter(|page| page.text.contains(&inside)));
+        contents.pages.extend(pages.filter(|page| page.text.contains(&inside)));
     }
     let output = trunks_output.filter(|dist| !game.manifest.starts_with(dist));
-    listing.pages.retain(|page| output.is_none_or(|dist| !page.path.starts_with(dist)));
+    contents.pages.retain(|page| output.is_none_or(|dist| !page.path.starts_with(dist)));
     // Of two pages in a folder, a server shows this one.
-    let folders: Vec<_> = listing.pages.iter().map(|page| page.path.with_file_name("")).collect();
-    listing.pages.sort_by_cached_key(|page| {
-        (folders.iter().position(|folder| Some(&**folder) == page.path.parent()), !page.path.ends_with("index.html"))
+    let folders: Vec<_> = contents.pages.iter().map(|page| page.path.with_file_name("")).collect();
+    contents.pages.sort_by_cached_key(|page| {
+        (folders.iter().position(|folder| Some(&**folder) == page.path.parent()), !repository::is_index(&page.path))
     });
 
-    let neighbours = Neighbours::new(game, &listing.manifests);
-    let mut candidates: Vec<_> = listing.pages.iter().filter_map(|page| neighbours.judge(page)).collect();
+    let neighbours = Neighbours::new(game, &contents.manifests);
+    let mut candidates: Vec<_> = contents.pages.iter().filter_map(|page| neighbours.judge(page)).collect();
     let bundled: Vec<_> = candidates.extract_if(.., |page| Bundled::read(&page.path).is_some()).collect();
     if let Some(path) = bundled.first().filter(|_| candidates.is_empty()).map(|page| ui::path(&page.path)) {
         ui::warn(format_args!("{path} is a bundler's output, and is passed over; to pack it, pass --template {path}"));

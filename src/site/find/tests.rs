@@ -21,9 +21,7 @@ fn found_with(flags: &[&str], written: &[(&str, &str)]) -> Vec<String> {
     arguments.extend(flags.iter().map(OsString::from));
     let plan = plan::plan(&arguments).unwrap();
     let Source::Crate(game) = &plan.source else { unreachable!() };
-    let out = root.join("game/out.html");
-    let search =
-        PageSearch { game: Some(game), template: None, trunk: &plan.trunk, out: &out, discovers: plan.discovers };
+    let search = PageSearch { game: Some(game), template: None, trunk: &plan.trunk, discovers: plan.discovers };
     let name = |page: &FoundPage| page.path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
     pages(&search).unwrap().iter().map(name).collect()
 }
@@ -87,10 +85,10 @@ fn build_output_is_no_candidate() {
         ("game/dist/index.html", LOADS_IT),
         ("game/node_modules/a/index.html", LOADS_IT),
         ("game/.cache/index.html", LOADS_IT),
-        ("game/out.html", LOADS_IT),
+        ("game/out.html", &marked("<script id=\"gamePayload\" type=\"max+dense/2\"></script>")),
         (".gitignore", "deploy"),
         ("deploy/index.html", LOADS_IT),
-        ("game/index.html", &marked("<script id=gamePayload></script>")),
+        ("game/index.html", &marked("<script id=gamePayload type=deflate/1></script>")),
         ("book/index.html", &marked("<!-- Book generated using mdBook -->")),
         ("docs/index.html", "<script type=module>import init from '/a-0123456789abcdef.js'; init()</script>"),
     ];

@@ -29,6 +29,8 @@ pub struct TrunkPage {
     pub html: String,
     /// Each folder and file, at its address in Trunk's output, less any hash.
     pub copies: Vec<Asset>,
+    /// The files that were spliced in.
+    pub inlined: Vec<PathBuf>,
     /// The stylesheets that were compiled, by address.
     pub generated: Vec<(String, Vec<u8>)>,
     /// A prefix such as `/my-game/`, under which the site is served.
@@ -192,7 +194,10 @@ impl Expander<'_> {
         let folder = target_folder(tag)?;
         let address = Asset::join(folder.as_deref().unwrap_or_default(), &file_name(&path));
         let css = match kind {
-            Kind::Inline => return inline(tag, &path),
+            Kind::Inline => {
+                self.made.inlined.push(path.clone());
+                return inline(tag, &path);
+            }
             Kind::CopyDir | Kind::CopyFile => {
                 let from = files::real_path(&path);
                 let to = if from.is_dir() { folder.unwrap_or_else(|| file_name(&from)) } else { address };

@@ -8,14 +8,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::interface::{Binding, DEFAULT, Interface, NAMESPACE};
+use super::marks::{as_written, is_as_written, minifiable};
 use super::{Author, Kind, Request, Source, quote};
 use crate::support::edits::Edits;
 use crate::support::error::{Result, nearest};
 use crate::web::address::HOLE;
 
 const RUNTIME: &str = include_str!("../../../templates/modules.js");
-/// Begins every name that the linker makes up. No script is likely to use it, and the minifier takes it away.
+/// Begins every name that the linker makes up. No script is likely to use it.
 pub(super) const PREFIX: &str = "$$linked_";
+/// The name of each module's function.
+pub(super) const MODULE: &str = "$$linked_module";
 /// Carries `import()` out to classic scripts, without a global that they could see by name.
 const CLASSIC_IMPORT: &str = "globalThis[Symbol.for(\"import\")]";
 
@@ -154,15 +157,28 @@ impl Linker {
         }
         shared += &writer.namespace_objects();
 
-        let mut entries = Vec::new();
+        // The user's modules stand outside the part that is minified, and share only global and linked names with it.
+        let (mut users, mut entries) = (String::new(), Vec::new());
         for (unit, body) in bodies.into_iter().enumerate() {
-            entries.push(body.map_or_else(|| "[function* () {}]".to_owned(), |body| writer.entry(unit, body)));
+            let Some(body) = body else {
+                entries.push("[function* () {}]".to_owned());
+                continue;
+            };
+            let linked @ Linked { source, interface, .. } = &self.units[unit];
+            let mut function = writer.function(unit, body);
+            if source.author != Author::Glue || is_as_written(&source.text) {
+                users += &as_written(&format!("var {MODULE}{unit} = {function};"));
+                function = format!("{MODULE}{unit}");
+            }
+            let statics = interface.requests.iter().enumerate().filter(|(_, request)| request.call.is_none());
+            let imports: String =
+                statics.filter_map(|(index, _)| linked.target(index)).map(|unit| format!(", {unit}")).collect();
+            entries.push(format!("[{function}{imports}]"));
         }
         let variables: String = writer.links.values().map(|link| format!("var {link};\n")).collect();
         let entries = entries.join(",\n");
-        Ok(format!(
-            "(() => {{\n{variables}{shared}const {PREFIX}run = ({RUNTIME})([\n{entries}\n]);\nreturn {PREFIX}run;\n}})()"
-        ))
+        let glue = minifiable(&format!("{variables}{shared}const {PREFIX}run = ({RUNTIME})([\n{entries}\n]);"));
+        Ok(format!("(() => {{\n{users}{glue}return {PREFIX}run;\n}})()"))
     }
 
     /// `loader` names the function that imports a module.
@@ -232,8 +248,8 @@ impl Writer<'_> {
         Ok(Some(Body { text: edits.apply(&source.text), for_eval }))
     }
 
-    fn entry(&self, unit: Unit, Body { text, for_eval }: Body) -> String {
-        let linked @ Linked { interface, .. } = &self.linker.units[unit];
+    fn function(&self, unit: Unit, Body { text, for_eval }: Body) -> String {
+        let Linked { interface, .. } = &self.linker.units[unit];
         let mut exports = String::new();
         for ((_, name), link) in self.links.range((unit, String::new())..(unit + 1, String::new())) {
             let variable = if name == DEFAULT { &format!("{PREFIX}{DEFAULT}") } else { name };
@@ -241,14 +257,11 @@ impl Writer<'_> {
             exports += &format!("{link} = {reader}{variable};\n");
         }
         let keyword = if interface.awaits { "async function*" } else { "function*" };
-        let mut function = format!("{keyword} () {{\n\"use strict\";\n{exports}yield;\n{text}\n}}");
-        if let Some(imports) = for_eval {
-            function = format!("(() => {{ with ({{ {imports} }}) return {function}; }})()");
+        let function = format!("{keyword} {MODULE}() {{\n\"use strict\";\n{exports}yield;\n{text}\n}}");
+        match for_eval {
+            Some(imports) => format!("(() => {{ with ({{ {imports} }}) return {function}; }})()"),
+            None => function,
         }
-        let statics = interface.requests.iter().enumerate().filter(|(_, request)| request.call.is_none());
-        let imports: String =
-            statics.filter_map(|(index, _)| linked.target(index)).map(|unit| format!(", {unit}")).collect();
-        format!("[{function}{imports}]")
     }
 
     fn check_names(&self, importer: &Source, request: &Request, target: Unit) -> Result<()> {

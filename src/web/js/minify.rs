@@ -1,39 +1,38 @@
-//! Minifies JS.
+//! Minifies our own JS and an engine's glue: local names are shortened, and spaces, comments and dead functions go.
+//!
+//! oxc's compressor is left out. In version 0.95 it changes what some code does, and its faulty rules have no switch: it
+//! takes a global `let` for a constant, moves a call past an assignment's target, and folds `indexOf` by bytes.
 
-use oxc_allocator::Allocator;
-use oxc_ast::ast::{ForInStatement, Program};
-use oxc_ast_visit::{Visit, walk};
+use oxc_allocator::{Allocator, Vec as ArenaVec};
+use oxc_ast::ast::Statement;
+use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions};
-use oxc_minifier::{CompressOptions, MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
-use oxc_semantic::SemanticBuilder;
+use oxc_minifier::{MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
 
-use super::{Fault, Goal};
-use crate::support::error::{Error, Result};
+use super::prune::prune;
+use super::{Goal, Kind, Source, parse_without_parentheses};
+use crate::support::error::Result;
 
 /// What becomes of the names that code can see, as the `name` of a function or a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Names {
     Shorten,
-    /// For code that is not known to do without them.
+    /// For glue beside code that may read them.
     KeepVisible,
 }
 
 /// Minifies a classic script. Its top-level names are the page's globals, and stay.
 pub fn minify(script: &str, names: Names) -> Result<String> {
+    let script = prune(&Source::glue("the game's script", Kind::Classic, script), |_| true)?;
     let allocator = Allocator::default();
-    let mut program = parse(&allocator, script)?;
-    let (mut compress, keep_names) = match names {
-        Names::Shorten => (CompressOptions::smallest(), MangleOptionsKeepNames::all_false()),
-        Names::KeepVisible => (CompressOptions::safest(), MangleOptionsKeepNames::all_true()),
+    let mut program = parse_without_parentheses(&allocator, &script, Goal::Classic).expect("pruning has parsed it");
+    DropEmptyStatements.visit_program(&mut program);
+    let keep_names = match names {
+        Names::Shorten => MangleOptionsKeepNames::all_false(),
+        Names::KeepVisible => MangleOptionsKeepNames::all_true(),
     };
-    // oxc 0.95 moves the statement before such a loop into its head, where the loop's variable hides any of its name.
-    compress.sequences &= !has_lexical_for_in(&program);
-    let mangle = MangleOptions { keep_names, ..MangleOptions::default() };
-    // The compressor folds away variables that only an `eval` reads or sets.
-    let needs_variables = matches!(names, Names::KeepVisible)
-        && SemanticBuilder::new().build(&program).semantic.scoping().root_scope_flags().contains_direct_eval();
-    let options = MinifierOptions { mangle: Some(mangle), compress: (!needs_variables).then_some(compress) };
-    let minified = Minifier::new(options).minify(&allocator, &mut program);
+    let mangle = Some(MangleOptions { keep_names, ..MangleOptions::default() });
+    let minified = Minifier::new(MinifierOptions { mangle, compress: None }).minify(&allocator, &mut program);
     let printer = Codegen::new()
         .with_options(CodegenOptions::minify())
         .with_scoping(minified.scoping)
@@ -41,27 +40,12 @@ pub fn minify(script: &str, names: Names) -> Result<String> {
     Ok(printer.build(&program).code.trim_end().to_owned())
 }
 
-/// Whether there is a `for (let … in …)`, or one with `const`.
-fn has_lexical_for_in(program: &Program) -> bool {
-    struct Search(bool);
-    impl<'a> Visit<'a> for Search {
-        fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
-            self.0 |= statement.left.is_lexical_declaration();
-            walk::walk_for_in_statement(self, statement);
-        }
-    }
-    let mut search = Search(false);
-    search.visit_program(program);
-    search.0
-}
+/// Linking and pruning leave one in the place of each statement that they remove.
+struct DropEmptyStatements;
 
-fn parse<'a>(allocator: &'a Allocator, script: &'a str) -> Result<Program<'a>> {
-    super::parse::parse(allocator, script, Goal::Classic).map_err(|fault| match fault {
-        Fault::TooDeep(refusal) => refusal.into_error("the game's script", script),
-        Fault::Syntax { at, message } => {
-            let start = script.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-            let excerpt: String = script[start..].chars().take_while(|next| *next != '\n').take(100).collect();
-            Error::build(format!("the game's script is not valid JS: {message}, in `{}`", excerpt.trim()))
-        }
-    })
+impl<'a> VisitMut<'a> for DropEmptyStatements {
+    fn visit_statements(&mut self, statements: &mut ArenaVec<'a, Statement<'a>>) {
+        statements.retain(|statement| !matches!(statement, Statement::EmptyStatement(_)));
+        walk_mut::walk_statements(self, statements);
+    }
 }

@@ -1,8 +1,11 @@
 //! Reading, linking and minifying JS. Each tool finds places with oxc's parser, then edits the text at those places.
 
+mod branches;
+mod compact;
 mod enclose;
 mod interface;
 mod link;
+mod marks;
 mod minify;
 mod nesting;
 mod parse;
@@ -19,9 +22,12 @@ use oxc_ast::ast::Program;
 use oxc_semantic::{Scoping, SemanticBuilder};
 use oxc_span::Span;
 
+pub use branches::settle_branches;
+pub use compact::compact;
 pub use enclose::enclose;
 pub use interface::Request;
 pub use link::{Linker, Resolve, Unit, stand_in};
+pub use marks::{as_written, minifiable, minifiable_parts};
 pub use minify::{Names, minify};
 pub use parse::{Fault, Goal, parse_without_parentheses, thread};
 pub use prune::{prune, prune_alone, replace_function};

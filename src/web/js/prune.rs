@@ -1,13 +1,18 @@
 //! Drops functions that nothing can call, so that dead code neither ships nor counts as use of the network.
+//!
+//! A function whose text a script could read keeps all that is in it, since a worker may be made from that text.
 
 use std::collections::{HashMap, HashSet};
 
-use oxc_ast::ast::{AssignmentTarget, Expression, IdentifierReference, Statement};
+use oxc_ast::ast::{
+    AssignmentTarget, CallExpression, Expression, Function, FunctionBody, IdentifierReference, Statement,
+    VariableDeclarationKind,
+};
 use oxc_ast_visit::{Visit, walk};
-use oxc_semantic::{Scoping, SymbolId};
+use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
 
-use super::link::PREFIX;
+use super::link::{MODULE, PREFIX};
 use super::{Source, Survey, range};
 use crate::support::edits::Edits;
 use crate::support::error::Result;
@@ -15,8 +20,8 @@ use crate::support::error::Result;
 /// Drops each function declaration that no live code names. `is_wanted` saves globals that are reached from elsewhere.
 pub fn prune(source: &Source, is_wanted: impl Fn(&str) -> bool) -> Result<String> {
     source.inspect(|program, scoping| {
-        let mut calls =
-            Calls { scoping, inside: None, in_scope: Vec::new(), functions: Vec::new(), named_by: HashMap::new() };
+        let (inside, in_scope, functions, named_by, unreadable) = Default::default();
+        let mut calls = Calls { scoping, inside, in_scope, functions, named_by, unreadable, is_readable: false };
         calls.visit_program(program);
 
         let globals = scoping.iter_bindings_in(scoping.root_scope_id());
@@ -65,6 +70,10 @@ struct Calls<'s> {
     in_scope: Vec<SymbolId>,
     functions: Vec<(SymbolId, Span)>,
     named_by: HashMap<Option<SymbolId>, Vec<SymbolId>>,
+    /// The bodies of the functions that no script gets hold of: modules, and those that are called where they stand.
+    unreadable: HashSet<Span>,
+    /// Whether the place that is being visited lies in any other function.
+    is_readable: bool,
 }
 
 impl Calls<'_> {
@@ -72,6 +81,12 @@ impl Calls<'_> {
     fn declared_by(&self, statement: &Statement) -> Option<SymbolId> {
         match statement {
             Statement::FunctionDeclaration(function) => function.id.as_ref().map(|id| id.symbol_id()),
+            Statement::VariableDeclaration(variables) if let [variable] = &variables.declarations[..] => {
+                let id = variable.id.get_binding_identifier()?;
+                let is_function = variables.kind == VariableDeclarationKind::Const
+                    && variable.init.as_ref().is_some_and(Expression::is_function);
+                (is_function || (variable.init.is_none() && id.name.starts_with(PREFIX))).then(|| id.symbol_id())
+            }
             Statement::ExpressionStatement(statement)
                 if let Expression::AssignmentExpression(export) = &statement.expression
                     && let AssignmentTarget::AssignmentTargetIdentifier(link) = &export.left
@@ -102,12 +117,33 @@ impl<'a> Visit<'a> for Calls<'_> {
         self.visit_top_of_scope(&program.body);
     }
 
-    fn visit_function_body(&mut self, body: &oxc_ast::ast::FunctionBody<'a>) {
-        let outer = self.in_scope.len();
-        self.in_scope.extend(body.statements.iter().filter_map(|statement| match statement {
-            Statement::FunctionDeclaration(function) => function.id.as_ref().map(|id| id.symbol_id()),
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        self.unreadable.extend(match call.callee.without_parentheses() {
+            Expression::ArrowFunctionExpression(function) => Some(function.body.span),
+            Expression::FunctionExpression(function) if function.id.is_none() => {
+                function.body.as_ref().map(|body| body.span)
+            }
             _ => None,
-        }));
+        });
+        walk::walk_call_expression(self, call);
+    }
+
+    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
+        let is_module = function.name().is_some_and(|name| name == MODULE);
+        self.unreadable.extend(function.body.as_ref().filter(|_| is_module).map(|body| body.span));
+        walk::walk_function(self, function, flags);
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
+        if self.is_readable || !self.unreadable.contains(&body.span) {
+            let around = std::mem::replace(&mut self.is_readable, true);
+            walk::walk_function_body(self, body);
+            self.is_readable = around;
+            return;
+        }
+        let outer = self.in_scope.len();
+        let declared: Vec<_> = body.statements.iter().filter_map(|statement| self.declared_by(statement)).collect();
+        self.in_scope.extend(declared);
         self.visit_top_of_scope(&body.statements);
         self.in_scope.truncate(outer);
     }
@@ -129,12 +165,18 @@ mod tests {
 
     #[test]
     fn only_functions_that_live_code_reaches_are_kept() {
-        let text = "function a() { b() } function b() { function inner() { fetch() } } a()
+        let text = "function a() { b() } function b() {} a(); (() => { function inner() { fetch() } const other = () => open() })()
             function ping() { pong() } function pong() { ping(); new WebSocket }
             function clicked() { helper() } function helper() {}";
         let pruned = prune(&Source::glue("t.js", Kind::Classic, text), |name| name == "clicked").unwrap();
         let survey = Survey::of(&Source::glue("t.js", Kind::Classic, pruned)).unwrap();
         assert_eq!(Vec::from_iter(survey.declared), ["a", "b", "clicked", "helper"]);
         assert!(survey.free.is_empty(), "{:?}", survey.free);
+    }
+
+    #[test]
+    fn a_function_whose_text_can_be_read_stays_whole() {
+        let text = "start(`(${work})`); function work() { function onmessage() {} (() => { function inner() {} })() }";
+        assert_eq!(prune(&Source::glue("t.js", Kind::Classic, text), |_| false).unwrap(), text);
     }
 }

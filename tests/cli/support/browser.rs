@@ -2,12 +2,12 @@
 
 // The play gate's own client, of which the tests need only a part.
 #[allow(dead_code)]
-#[path = "../../../src/gates/play/devtools.rs"]
+#[path = "../../../src/gates/browser/devtools.rs"]
 mod devtools;
 #[allow(dead_code)]
-#[path = "../../../src/gates/play/input.rs"]
+#[path = "../../../src/gates/browser/input.rs"]
 mod input;
-#[path = "../../../src/gates/play/installed.rs"]
+#[path = "../../../src/gates/browser/installed.rs"]
 mod installed;
 
 use std::cell::RefCell;

@@ -18,7 +18,10 @@ WebAssembly.instantiate(document.currentScript.wasm, { kit: hostFunctions }).the
 });
 "#;
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    has_browser: bool,
+}
 
 /// How a run of the tool ended.
 #[derive(Debug)]
@@ -49,12 +52,17 @@ pub fn kit_module(declaration: &str) -> Vec<u8> {
 }
 
 impl Sandbox {
+    /// Here the tool finds no browser, and so starts no page. Most tests open the page themselves, or need none.
     pub fn new() -> Self {
-        Self(tempfile::Builder::new().prefix("stickfight-test-").tempdir().unwrap())
+        Self { folder: tempfile::Builder::new().prefix("stickfight-test-").tempdir().unwrap(), has_browser: false }
+    }
+
+    pub fn with_browser(self) -> Self {
+        Self { has_browser: true, ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -77,7 +85,7 @@ impl Sandbox {
     /// This process's PATH, after a folder of the sandbox.
     pub fn first_on_path(&self, folder: impl AsRef<Path>) -> OsString {
         let rest = std::env::var_os("PATH").unwrap();
-        std::env::join_paths([self.0.path().join(folder)].into_iter().chain(std::env::split_paths(&rest))).unwrap()
+        std::env::join_paths([self.folder.path().join(folder)].into_iter().chain(std::env::split_paths(&rest))).unwrap()
     }
 
     #[track_caller]
@@ -98,11 +106,12 @@ impl Sandbox {
     /// The tool, set to run here. Its cache is shared by all tests, and is not the user's.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stickfight-build"));
-        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
         command.env("STICKFIGHT_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).env("NO_COLOR", "1");
         for inherited in ["CARGO_TARGET_DIR", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "GITHUB_STEP_SUMMARY"] {
             command.env_remove(inherited);
         }
+        command.envs((!self.has_browser).then_some(("CHROME", "no-browser")));
         command
     }
 

@@ -10,7 +10,7 @@ use super::devtools::{self, Event};
 const MOST_KEPT: usize = 200;
 
 /// Times are in milliseconds since the epoch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Record {
     pub opened: Option<f64>,
     pub paint: Option<f64>,
@@ -31,6 +31,28 @@ pub struct Record {
     pub panics: Vec<String>,
     pub errors: Vec<String>,
     pub has_crashed: bool,
+    /// The first trap, with its stack.
+    pub trap: Option<String>,
+    /// Each once, in order.
+    pub exceptions: Vec<Exception>,
+    /// Whether the page has drawn, or changed its document. Only the start's probe tells of that.
+    pub has_acted: bool,
+    /// The same since an exception was thrown, and before it is reported. Only a debugger sees it thrown.
+    pub has_acted_since_throw: Option<bool>,
+    /// How often the page was loaded, and how many dialogs it opened.
+    pub loads: usize,
+    pub dialogs: usize,
+    /// Those of the requests that are for a font or a style sheet, which no script waits for.
+    pub styles: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Exception {
+    pub text: String,
+    /// The page caught it and logged it, or it only tells that the browser wants a gesture first.
+    pub is_expected: bool,
+    /// Whether the page has drawn, or changed its document, since.
+    pub is_survived: bool,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +68,8 @@ enum FromProbe {
     Unproxied(String),
     Link { url: String, late: bool },
     Error(String),
+    Acted(()),
+    Thrown(()),
 }
 
 impl Record {
@@ -61,14 +85,33 @@ impl Record {
                 if params["type"] != "Document" || url.split('?').next() != Some(page_url) {
                     keep_address(&mut self.requests, url);
                 }
+                if params["type"] == "Stylesheet" || params["type"] == "Font" {
+                    keep_address(&mut self.styles, url);
+                }
             }
             "Network.webSocketCreated" => keep_address(&mut self.requests, text(&params["url"])),
             "Network.webTransportCreated" | "Page.windowOpen" => {
                 keep_address(&mut self.unproxied, text(&params["url"]))
             }
+            "Page.frameNavigated" => self.loads += usize::from(params["frame"]["parentId"].is_null()),
+            "Page.javascriptDialogOpening" => self.dialogs += 1,
 
-            "Runtime.exceptionThrown" => self.complain(console::in_exception(&params["exceptionDetails"], page_url)),
-            "Runtime.consoleAPICalled" => self.complain(console::in_message(params)),
+            "Runtime.exceptionThrown" => {
+                let details = &params["exceptionDetails"];
+                let complaint = console::in_exception(details, page_url);
+                let is_refusal = text(&details["exception"]["description"]).starts_with("NotAllowedError");
+                self.note_trap(&details["exception"]);
+                self.note_exception(complaint.as_ref(), is_refusal);
+                self.complain(complaint);
+            }
+            "Runtime.consoleAPICalled" => {
+                let (complaint, values) = (console::in_message(params), params["args"].as_array());
+                values.into_iter().flatten().for_each(|value| self.note_trap(value));
+                if values.into_iter().flatten().any(|value| value["subtype"] == "error") {
+                    self.note_exception(complaint.as_ref(), true);
+                }
+                self.complain(complaint);
+            }
             "Log.entryAdded" => {
                 let entry = &params["entry"];
                 let message = text(&entry["text"]);
@@ -99,6 +142,29 @@ impl Record {
                 keep(&mut self.links, url);
             }
             FromProbe::Error(text) => keep(&mut self.errors, text),
+            FromProbe::Acted(()) => {
+                self.has_acted = true;
+                self.has_acted_since_throw = self.has_acted_since_throw.map(|_| true);
+                self.exceptions.iter_mut().for_each(|exception| exception.is_survived = true);
+            }
+            FromProbe::Thrown(()) => self.has_acted_since_throw = Some(false),
+        }
+    }
+
+    fn note_trap(&mut self, value: &Value) {
+        let said = value["description"].as_str().or(value["value"].as_str()).unwrap_or_default();
+        if self.trap.is_none() && (value["className"] == "RuntimeError" || said.contains("RuntimeError: unreachable")) {
+            self.trap = Some(said.to_owned());
+        }
+    }
+
+    fn note_exception(&mut self, complaint: Option<&Complaint>, is_expected: bool) {
+        let is_survived = self.has_acted_since_throw.take() == Some(true);
+        if let Some(Complaint::Error(text)) = complaint
+            && self.exceptions.len() < MOST_KEPT
+            && self.exceptions.iter().all(|known| known.text != *text)
+        {
+            self.exceptions.push(Exception { text: text.clone(), is_expected, is_survived });
         }
     }
 

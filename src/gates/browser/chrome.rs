@@ -19,6 +19,8 @@ const ARGUMENTS: &[&str] = &[
     "--remote-debugging-port=0",
     "--hide-scrollbars",
     "--mute-audio",
+    // A container's shared memory is small enough to crash a page that works.
+    "--disable-dev-shm-usage",
     // WebGL on a machine with no GPU.
     "--enable-unsafe-swiftshader",
     // Everything goes to the proxy, loopback too. What would pass it by finds no name and sends no UDP.
@@ -54,9 +56,7 @@ pub fn find() -> Result<PathBuf> {
     match std::env::var_os("CHROME").filter(|name| !name.is_empty()) {
         Some(name) => which::which(&name)
             .map_err(|_| Error::build(format!("CHROME is {}, which is not a program", name.display())).help(remedy)),
-        None => {
-            installed::browser().ok_or_else(|| Error::build("the play gate found no Chrome or Chromium").help(remedy))
-        }
+        None => installed::browser().ok_or_else(|| Error::build("no Chrome or Chromium was found").help(remedy)),
     }
 }
 
@@ -89,7 +89,7 @@ impl Chrome {
                 return Err(Error::build(format!("{} did not start{said}", ui::path(program)))
                     .help("set CHROME to a Chrome or Chromium that runs on this machine"));
             }
-            std::thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(10));
         }
     }
 }

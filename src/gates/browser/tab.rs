@@ -14,6 +14,7 @@ pub const HEIGHT: u32 = 540;
 /// Each part runs before the page's own code, and speaks through the binding.
 const PROBE: &str =
     concat!(include_str!("probe/requests.js"), include_str!("probe/links.js"), include_str!("probe/frames.js"));
+const START_PROBE: &str = include_str!("probe/start.js");
 const BINDING: &str = "stickfightGate";
 
 #[derive(Clone)]
@@ -50,9 +51,25 @@ impl Tab {
         Ok(Self { session, browser: version["product"].as_str().unwrap_or_default().to_owned() })
     }
 
-    /// Adds a script that runs after the probe, in the page and its frames.
-    pub fn add_probe(&self, source: &str) -> Result<(), CallError> {
-        self.session.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).map(drop)
+    /// Adds the start's probe to the page and its frames, and has the browser count the page's CPU time.
+    pub fn watch_start(&self) -> Result<(), CallError> {
+        self.session.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": START_PROBE }))?;
+        self.session.call("Performance.enable", json!({})).map(drop)
+    }
+
+    /// Has that probe tell when an exception is thrown. This slows the page's module down.
+    pub fn watch_throws(&self) -> Result<(), CallError> {
+        self.session.call("Debugger.enable", json!({}))?;
+        // The debugger takes whatever is thrown under our runtime's own `try` for caught.
+        self.session.call("Debugger.setPauseOnExceptions", json!({ "state": "all" })).map(drop)
+    }
+
+    /// The CPU time of the page's main thread. The browser interrupts a running script to answer.
+    pub fn cpu_time(&self) -> Result<Duration, CallError> {
+        let metrics = self.session.call("Performance.getMetrics", json!({}))?;
+        let mut metrics = metrics["metrics"].as_array().into_iter().flatten();
+        let seconds = metrics.find(|metric| metric["name"] == "ThreadTime").and_then(|metric| metric["value"].as_f64());
+        Ok(Duration::try_from_secs_f64(seconds.unwrap_or_default()).unwrap_or_default())
     }
 
     pub fn go_to(&self, url: &str) -> Result<(), CallError> {
@@ -77,7 +94,7 @@ impl Tab {
         Ok(self.session.call("Runtime.evaluate", json!({ "expression": expression }))?["result"]["value"].take())
     }
 
-    /// Answers the events that hold the page up: a dialog, and a new worker, which waits for its probe.
+    /// Answers the events that hold the page up: a dialog, a pause in the debugger, and a new worker, which waits for its probe.
     pub fn attend_to(&self, event: &Event) {
         // If a call fails, the dialog or the worker is gone already, or the player will meet the same fault.
         match event.method.as_str() {
@@ -85,6 +102,12 @@ impl Tab {
                 let answer =
                     json!({ "accept": true, "promptText": event.params["defaultPrompt"].as_str().unwrap_or_default() });
                 let _ = self.session.send("Page.handleJavaScriptDialog", answer);
+            }
+            "Debugger.paused" => {
+                if event.params["reason"] != "other" {
+                    let _ = self.evaluate("this.stickfightStart?.noteThrow()");
+                }
+                let _ = self.session.send("Debugger.resume", json!({}));
             }
             // The tab's own attachment is announced too.
             "Target.attachedToTarget" if event.params["targetInfo"]["type"] != "page" => {

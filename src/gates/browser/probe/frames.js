@@ -21,17 +21,17 @@
   const noteWork = () => (lastWork = { time: now(), frames: 0 });
 
   /**
-   * Shows `see` the result of each call of a function of the browser's.
+   * Shows `see` the result and the arguments of each call of a function of the browser's.
    * @param {any} owner
    * @param {string} name
-   * @param {(result: any) => unknown} see
+   * @param {(result: any, values: any[]) => unknown} see
    */
   const watch = (owner, name, see) => {
     if (!owner?.[name]) return;
     owner[name] = new Proxy(owner[name], {
       apply(original, self, values) {
         const result = apply(original, self, values);
-        return see(result) ?? result;
+        return see(result, values) ?? result;
       },
     });
   };
@@ -47,7 +47,8 @@
     });
   }
   // The browser's own error page is not the game.
-  if (!scope.document || window !== top || location.protocol === "chrome-error:") return;
+  if (!scope.document || location.protocol === "chrome-error:") return;
+  if (window !== top) return void Object.defineProperty(scope, "stickfightFrames", { value: { watch } });
 
   let compiling = 0;
   for (const name of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]) {

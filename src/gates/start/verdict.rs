@@ -1,0 +1,128 @@
+//! What a start means, and what to do about it.
+
+use super::watch::{Halt, Seen};
+use super::{Build, trap};
+use crate::gates::browser::file_at;
+use crate::gates::remedies::{self, listed};
+use crate::gates::{Failed, Gate};
+use crate::plan::{Exceptions, Waiver};
+use crate::site::missing;
+use crate::support::ui;
+
+const TO_SEE_IT: &str = "to see it fail in your browser, pass --debug; to publish it as it is, pass `--waive start`";
+const NAME_THE_PAGE: &str = "no page of the game's own was found: name yours with --template FILE, or the script that starts it with --script FILE";
+
+pub enum Verdict {
+    /// With the reason.
+    NotStarted(String),
+    Failed(Failed),
+    Started {
+        warning: Option<String>,
+    },
+}
+
+pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
+    let fail = |gate, message: &str, remedy: &str| {
+        Verdict::Failed(Failed::new(gate, message, format!("{remedy}\n{TO_SEE_IT}")))
+    };
+    let stop = cause_of_stop(seen, build.module);
+    let has_left = matches!(seen.halt, Some(Halt::ReloadLoop | Halt::Left));
+    let is_running = stop.is_none() && !has_left && seen.state.has_module && seen.has_acted;
+    match (&seen.halt, &seen.awaited) {
+        _ if seen.state.lacks_graphics => {
+            return Verdict::NotStarted("this browser lacks the graphics that the game asks for".into());
+        }
+        (Some(Halt::Hang(seconds)), _) => {
+            let message = format!("the game hangs as it starts: one script ran for {seconds} seconds of CPU time");
+            let remedy = "a loop that never returns freezes a page: do one frame's work in each requestAnimationFrame";
+            return fail(Gate::PlayHang, &message, remedy);
+        }
+        (_, Some(address)) if !is_running => {
+            return Verdict::NotStarted(format!("the game waits for {address}, which only its host can supply"));
+        }
+        _ => {}
+    }
+
+    // A page that holds no file answers for none, so there the game's asking is a request.
+    let (local, outside): (Vec<_>, Vec<_>) =
+        seen.traffic.requests.iter().cloned().partition(|url| url.starts_with('/'));
+    let mut missing: Vec<_> =
+        seen.traffic.missing_files.iter().cloned().chain(local.iter().map(|path| file_at(path))).collect();
+    let asked = listed("it asks for files that are not in the page:", &missing);
+    let embed = |missing: &[String]| remedies::for_missing_files(missing, Some(build.site));
+    if let Some(stop) = stop {
+        let message = format!("the game stops as it starts: {stop}");
+        return match remedies::for_error(&stop) {
+            Some(remedy) => fail(Gate::PlayErrors, &message, remedy),
+            None if !missing.is_empty() => {
+                fail(Gate::PlayMissingFiles, &format!("{message}\n{asked}"), &embed(&missing))
+            }
+            None if build.lacks_page => fail(Gate::PlayErrors, &message, NAME_THE_PAGE),
+            None => fail(Gate::PlayErrors, &message, &general_remedy(seen, build.module)),
+        };
+    }
+    match seen.halt {
+        Some(Halt::Crash) => {
+            return fail(Gate::PlayHang, "the page crashes its tab as it starts", "look for memory that only grows");
+        }
+        Some(Halt::ReloadLoop) => {
+            let remedy =
+                "look for a `location.reload()` whose condition never changes, as one that waits for a service worker";
+            return fail(Gate::PlayHang, "the page reloads itself without end", remedy);
+        }
+        Some(Halt::Left) => {
+            let message = listed("the page leaves for another address as it starts:", &seen.traffic.requests);
+            return fail(
+                Gate::PlayErrors,
+                &message,
+                "one file holds one page: give --template the page that the game runs in",
+            );
+        }
+        Some(Halt::Silence) => {
+            return Verdict::NotStarted("the browser stopped answering, though the page was not busy".into());
+        }
+        None if !seen.state.is_quiet && (!seen.state.is_unpacked || !seen.has_acted) => {
+            return Verdict::NotStarted("the page was still loading when the wait ended".into());
+        }
+        _ => {}
+    }
+
+    if exceptions.waives(Waiver::MissingFile) {
+        missing.clear();
+    }
+    if missing::find(build.site, &missing).is_served {
+        let remedy = embed(&missing) + remedies::OR_WAIVE_MISSING_FILES;
+        return Verdict::Failed(Failed::new(Gate::PlayMissingFiles, format!("as the game starts, {asked}"), remedy));
+    }
+    if build.lacks_page && !seen.has_acted {
+        return fail(
+            Gate::PlayBlank,
+            "nothing would show: the game starts, and does nothing to the page",
+            NAME_THE_PAGE,
+        );
+    }
+    let missing = missing.iter().map(|file| format!("{file} is not in the page"));
+    let refused = outside.iter().map(|url| format!("{url} was refused"));
+    let survived: Vec<_> = seen.traffic.errors.iter().cloned().chain(missing).chain(refused).collect();
+    Verdict::Started { warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)) }
+}
+
+/// The most telling of what the page said as it stopped.
+fn cause_of_stop(seen: &Seen, module: &[u8]) -> Option<String> {
+    let trap = seen.trap.as_deref().map(|stack| {
+        let name = ui::excerpt(stack.lines().next().unwrap_or_default());
+        trap::place_of_panic(stack, module).map_or(name, |place| format!("panicked at {}", ui::excerpt(&place)))
+    });
+    seen.panic.clone().or(trap).or_else(|| seen.state.stop.clone()).or_else(|| seen.fatal_error.clone())
+}
+
+fn general_remedy(seen: &Seen, module: &[u8]) -> String {
+    let has_message = seen.panic.as_ref().is_some_and(|panic| panic.contains(": "));
+    if (seen.panic.is_none() && seen.trap.is_none()) || has_message {
+        return "mend that error".to_owned();
+    }
+    let may_use_files = memchr::memmem::find(module, remedies::UNSUPPORTED.as_bytes()).is_some();
+    let files =
+        if may_use_files { format!("; if that line opens a file, {}", remedies::NO_FILES) } else { String::new() };
+    format!("the game logs no message with a panic, as the console_error_panic_hook crate would{files}")
+}
