@@ -4,12 +4,14 @@
 
 mod commands;
 mod compile;
+mod engines;
 mod gates;
-mod glue;
+mod link;
 mod pack;
 mod page;
-mod plan;
+mod project;
 mod report;
+mod settings;
 mod shrink;
 mod site;
 mod support;

@@ -1,149 +1,215 @@
-//! From a plan to a finished page, as a straight line: site, compile, glue, shrink, pack, page.
+//! From a plan to a finished page: compile, engines, site, link, shrink, pack, page.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::draft::{self, Draft};
+use super::plan::Plan;
 use crate::compile::{self, Compiled};
-use crate::glue::{self, Bound, Glue};
-use crate::plan::{Effort, Plan, Source};
+use crate::engines::{self, Hosted, Linkage};
+use crate::page::{Shell, Title};
+use crate::project::{Contents, ModuleSource, PageVariables, Project};
 use crate::report::size;
-use crate::site::find::{self, FoundPage, PageSearch};
-use crate::site::{Inventory, Site};
+use crate::settings::palette::{self, Palette};
+use crate::settings::{Effort, Settings};
+use crate::site::{self, Materials, Site};
 use crate::support::error::Result;
 use crate::support::ui;
-use crate::{pack, shrink};
+use crate::web::js::Source;
+use crate::{gates, link, pack, shrink};
 
-/// A module, and the pages that could be its own.
-#[derive(Clone)]
+/// A project's modules, each with its engine.
 pub struct Game {
     pub name: String,
-    pub compiled: Compiled,
-    pub pages: Vec<FoundPage>,
+    /// The game's own first.
+    pub compiled: Vec<Compiled>,
+    modules: Vec<Hosted>,
+    /// The user's `--script`.
+    script: Option<Source>,
 }
 
 /// A finished page that has not met the gates yet.
 pub struct Built {
     pub page: String,
-    /// The user's pages, style sheets and scripts that went in, with their text.
-    pub sources: Vec<(PathBuf, String)>,
+    pub site: Arc<Site>,
+    pub palette: Palette,
     /// Every file of the user's that went in.
     pub inputs: Vec<PathBuf>,
     /// What was built, in words.
     pub facts: Vec<(&'static str, String)>,
     /// The bytes after each stage.
     pub stages: Vec<(&'static str, usize)>,
-    pub inventory: Inventory,
-    pub site: Site,
-    /// Whether the game counts on a page of its own, and has none.
-    pub lacks_page: bool,
-    shrunk: shrink::Shrunk,
-    /// How much of the page is the payload and its loader.
-    packed_length: usize,
+    payload: GamePayload,
     /// The game's crate, as its symbols spell it.
     crate_name: String,
 }
 
+/// What is known of the payload that holds the game.
+struct GamePayload {
+    shrunk: shrink::Shrunk,
+    /// The page that it is in, if that is a frame's.
+    frame: Option<String>,
+    /// The module's size before it was shrunk, the payload's before it was encoded, and that of its text and its loader.
+    sizes: [usize; 3],
+}
+
 impl Built {
     pub fn module(&self) -> &[u8] {
-        &self.shrunk.bundle.module
+        &self.payload.shrunk.bundle.module
     }
 
     /// Where the page's bytes go.
     pub fn parts(&self) -> size::Part {
-        size::measure(&self.page, &self.shrunk, self.packed_length, &self.crate_name)
+        let GamePayload { shrunk, frame, sizes: [.., length] } = &self.payload;
+        size::measure(&self.page, frame.as_ref().unwrap_or(&self.page), shrunk, *length, &self.crate_name)
+    }
+
+    /// Fails if the page makes a request.
+    pub fn refuse_requests(&self, settings: &Settings) -> Result<()> {
+        gates::find_requests(self.page.as_bytes(), &settings.exceptions, &self.site.sources())?.refuse()
     }
 }
 
 /// Every stage up to the gates.
 pub fn assemble(plan: &Plan) -> Result<Built> {
-    if plan.effort != Effort::Debug {
-        shrink::require_optimiser(plan.wasm_opt.as_deref())?;
+    if plan.settings.effort != Effort::Debug {
+        shrink::require_optimiser(plan.settings.wasm_opt.as_deref())?;
     }
     finish(&compile(plan)?, plan)
 }
 
-/// Checks the page, and then compiles.
-pub fn compile(plan: &Plan) -> Result<Game> {
-    let game = compile_source(&plan.source, plan)?;
-    let Source::Crate(first) = &plan.source else { return Ok(game) };
-    match first.with_fallback() {
-        Some(other) if !ui::quietly(|| would_run(&game, plan)) => {
-            ui::step("Using", format_args!("{}, since nothing would run {}", other.name, game.compiled.file_name));
-            compile_source(&Source::Crate(other), plan)
+pub fn compile(Plan { settings, project }: &Plan) -> Result<Game> {
+    project.reasons.iter().for_each(|reason| ui::step("Using", reason));
+    site::refuse_too_much(&settings.assets, &settings.exclude)?;
+    let script = settings.script.as_deref().map(site::read_script).transpose()?;
+    let mut game = Game { name: project.name(), compiled: Vec::new(), modules: Vec::new(), script };
+    for source in &project.modules {
+        let is_game = game.modules.is_empty();
+        let host = |source: &ModuleSource| {
+            let compiled = compile::compile(source)?;
+            Ok((engines::host(&compiled, is_game, game.script.as_ref(), settings.offline)?, compiled))
+        };
+        let (mut hosted, mut compiled) = host(source)?;
+        let is_called = |export: &String| settings.script.is_some() || project.page_says(export);
+        if let Some(binary) = source.as_crate().and_then(|library| library.with_fallback())
+            && !hosted.engine.starts_itself()
+            && !hosted.engine.exports().iter().any(is_called)
+        {
+            ui::step("Using", format_args!("{}, since nothing would run {}", binary.name, compiled.file_name));
+            (hosted, compiled) = host(&ModuleSource::Crate(binary))?;
+            game.name = if is_game { hosted.name.clone() } else { game.name };
         }
-        _ => Ok(game),
+        game.modules.push(hosted);
+        game.compiled.push(compiled);
     }
+    Ok(game)
 }
 
-fn compile_source(source: &Source, plan: &Plan) -> Result<Game> {
-    let game = if let Source::Crate(game) = source { Some(game) } else { None };
-    let (template, trunk) = (plan.template.as_deref(), &plan.trunk);
-    let pages = find::pages(&PageSearch { game, template, trunk, discovers: plan.discovers })?;
-    if let Some(game) = game {
-        draft::rehearse(game, pages.first(), plan)?;
-    }
-    Ok(Game { name: source.name(), compiled: compile::compile(source)?, pages })
+/// Every stage between the engines and the gates. A page that was only guessed at, and that cannot be used, is passed
+/// over where the game needs none.
+pub fn finish(game: &Game, Plan { settings, project }: &Plan) -> Result<Built> {
+    let built = finish_project(game, settings, project);
+    let needs_none = |own: &Hosted| game.script.is_some() || own.engine.can_do_without(project.page_ids());
+    let Some(page) =
+        project.page.as_ref().filter(|page| page.is_a_guess && game.modules.first().is_some_and(needs_none))
+    else {
+        return built;
+    };
+    let Err(fault) = built.as_ref().map_err(Clone::clone).and_then(|built| built.refuse_requests(settings)) else {
+        return built;
+    };
+    ui::step("Trying", "the built-in page instead");
+    let Some(plain) = finish_project(game, settings, &project.without_page())
+        .ok()
+        .filter(|own| own.refuse_requests(settings).is_ok())
+    else {
+        return built;
+    };
+    let path = ui::path(&page.path);
+    ui::warn(format_args!(
+        "{path} looks like the game's page, and is passed over: {fault}\nto insist on it, pass --template {path}"
+    ));
+    Ok(plain)
 }
 
-fn would_run(game: &Game, plan: &Plan) -> bool {
-    match choose_glue(game, plan) {
-        Ok((glue, _)) if glue.starts_itself() => true,
-        Ok((glue, _)) => glue.has_exports() && (plan.script.is_some() || !game.pages.is_empty()),
-        // The error is reported when the glue is chosen again.
-        Err(_) => true,
-    }
-}
-
-/// Also returns the user's `--script`.
-fn choose_glue(game: &Game, plan: &Plan) -> Result<(Glue, Option<crate::web::js::Source>)> {
-    let script = plan.script.as_deref().map(glue::read_script).transpose()?;
-    if plan.bundled.is_some() {
-        return Ok((Glue::of_page(&game.compiled)?, script));
-    }
-    let ready_made = if let Source::Module(path) = &plan.source { Some(path.as_path()) } else { None };
-    Ok((Glue::choose(&game.compiled, script.as_ref(), ready_made, plan.offline)?, script))
-}
-
-/// Every stage between the compiler and the gates.
-pub fn finish(game: &Game, plan: &Plan) -> Result<Built> {
-    let (glue, script) = choose_glue(game, plan)?;
-    let mut draft = Draft::of_best_page(game, &glue, script.as_ref(), plan)?;
-    drop(glue);
-    pack::refuse_too_much(&draft.bound.bundle, plan.encoding)?;
-
-    let (linkage, names, wasm_opt) = (draft.bound.linkage, draft.bound.names, plan.wasm_opt.as_deref());
-    let options =
-        shrink::Options { linkage, names, effort: plan.effort, wasm_opt, method: plan.pack, estimate: pack::estimate };
-    let shrunk = shrink::shrink(std::mem::take(&mut draft.bound.bundle), options)?;
-    let packed = pack::pack(
-        &shrunk.bundle,
-        pack::Options {
-            method: plan.pack,
-            encoding: plan.encoding,
-            effort: plan.effort,
-            wasm_opt,
-            offline: plan.offline,
-        },
+fn finish_project(game: &Game, settings: &Settings, project: &Project) -> Result<Built> {
+    let (modules, engine) = (&game.modules[..project.modules.len()], game.modules.first().map(|own| &own.engine));
+    let palette = palette::resolve(settings.palette.as_ref(), engine.and_then(|engine| engine.theme()))?;
+    let variables = PageVariables {
+        title: settings.title.as_deref().unwrap_or(&game.name),
+        palette: &palette.json(),
+        module_names: &Vec::from_iter(modules.iter().map(|own| own.name.clone())),
+        module: engine.map_or(&[], |engine| engine.module()),
+    };
+    let contents = Contents::of(project, &variables)?;
+    let build_script_runs = game.compiled.iter().flat_map(|own| own.build_script_runs.clone()).collect();
+    let site = site::build(
+        &contents,
+        &Materials { project, settings, modules, script: game.script.as_ref(), build_script_runs },
     )?;
-    let (payload_bytes, packed_length) = (packed.payload_bytes, packed.html.len());
-    let mut shell = draft.shell(game, plan);
-    shell.notices.extend(shrunk.licences.iter().map(String::as_str));
-    let page = shell.render(&shrunk.bundle, packed)?;
+    let notices = settings.notices.iter().map(|(_, text)| text.trim_matches('\n')).collect();
+    let (page, payload) = render(&site, &game.name, &palette, notices, settings)?;
 
-    let mut facts = vec![("game", game.name.clone()), ("palette", draft.palette.origin.clone())];
-    facts.extend(game.compiled.opt_level.clone().map(|level| ("opt-level", level)));
-    facts.extend((plan.effort == Effort::Debug).then(|| ("debug", "not shrunk; build without --debug to ship".into())));
+    let compiled = game.compiled.first();
+    let mut facts = vec![("game", game.name.clone()), ("palette", palette.origin.clone())];
+    facts.extend(compiled.and_then(|own| Some(("opt-level", own.opt_level.clone()?))));
+    facts.extend(
+        (settings.effort == Effort::Debug).then(|| ("debug", "not shrunk; build without --debug to ship".into())),
+    );
     let stages = vec![
-        ("compiled", game.compiled.module.len()),
-        ("stripped", shrunk.stripped_bytes),
-        ("optimised", shrunk.bundle.module.len()),
-        ("packed", payload_bytes),
+        ("compiled", compiled.map_or(payload.sizes[0], |own| own.module.len())),
+        ("stripped", payload.shrunk.stripped_bytes),
+        ("optimised", payload.shrunk.bundle.module.len()),
+        ("packed", payload.sizes[1]),
         ("page", page.len()),
     ];
-    let compiled_from = if let Source::Crate(game) = &plan.source { compile::files_read(game) } else { Vec::new() };
-    let named = plan.input_files().chain(plan.trunk.file.as_deref()).map(PathBuf::from);
-    let (sources, inputs) = (draft.sources(), draft.inputs().into_iter().chain(compiled_from).chain(named).collect());
-    let (site, Bound { inventory, lacks_page, .. }) = (draft.site, draft.bound);
-    let crate_name = game.compiled.file_name.trim_end_matches(".wasm").replace('-', "_");
-    Ok(Built { crate_name, page, sources, inputs, facts, stages, inventory, site, lacks_page, shrunk, packed_length })
+    let compiled_from = project.modules.iter().filter_map(ModuleSource::as_crate).flat_map(compile::files_read);
+    let named = project.input_files().chain(settings.input_files()).map(PathBuf::from);
+    let inputs = site.inputs().into_iter().chain(compiled_from).chain(named).collect();
+    let crate_name = compiled.map_or("", |own| own.file_name.trim_end_matches(".wasm")).replace('-', "_");
+    Ok(Built { page, site: Arc::new(site), palette, inputs, facts, stages, payload, crate_name })
+}
+
+/// The back half: one page of the site, with those of its frames, as one document.
+fn render(
+    site: &Site,
+    name: &str,
+    palette: &Palette,
+    notices: Vec<&str>,
+    settings: &Settings,
+) -> Result<(String, GamePayload)> {
+    let (mut frames, mut framed) = (BTreeMap::new(), None);
+    for (address, frame) in &site.frames {
+        let (page, payload) = render(frame, name, palette, Vec::new(), settings)?;
+        if !site.has_game && frame.pages().iter().any(|own| own.has_game) {
+            framed.get_or_insert(GamePayload { frame: payload.frame.or_else(|| Some(page.clone())), ..payload });
+        }
+        frames.insert(address.clone(), page);
+    }
+
+    let link::Program { mut bundle, names, markup } = link::link(site, &settings.exceptions)?;
+    pack::refuse_too_much(&bundle, settings.encoding)?;
+    let Settings { effort, pack: method, encoding, .. } = *settings;
+    let (linkage, wasm_opt) =
+        (site.module.as_ref().map_or(Linkage::OPEN, |own| own.linkage), settings.wasm_opt.as_deref());
+    let options = shrink::Options { linkage, names, effort, wasm_opt, method, estimate: pack::estimate };
+    for file in bundle.files.iter_mut().filter(|file| site.assets.other_modules.contains(&file.name)) {
+        file.bytes = shrink::module_alone(std::mem::take(&mut file.bytes), options)?;
+    }
+    let module_bytes = bundle.module.len();
+    let shrunk = shrink::shrink(bundle, options)?;
+    let packed = pack::pack(&shrunk.bundle, pack::Options { method, encoding, effort, wasm_opt })?;
+
+    let sizes = [module_bytes, packed.payload_bytes, packed.html.len()];
+    let shell = Shell {
+        site,
+        needs: &markup,
+        frames: &frames,
+        palette,
+        title: settings.title.as_deref().map_or(Title::Fallback(name), Title::Given),
+        notices: notices.into_iter().chain(shrunk.licences.iter().map(String::as_str)).collect(),
+        exceptions: &settings.exceptions,
+    };
+    let page = shell.render(&shrunk.bundle, packed)?;
+    Ok((page, framed.unwrap_or(GamePayload { shrunk, frame: None, sizes })))
 }

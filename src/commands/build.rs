@@ -1,44 +1,48 @@
-//! The build: the page is assembled, judged, and published if it passes.
+//! The build, and `pack`: the page is assembled, judged, and published if it passes.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use super::assemble::{Built, assemble};
 use super::judge::Judge;
 use super::outputs;
+use super::plan::{Invocation, Plan};
 use crate::gates::{Build, Subject};
-use crate::plan::flags::Cli;
-use crate::plan::{self, Effort, Order, Plan};
+use crate::page;
 use crate::report::size;
+use crate::settings::Effort;
+use crate::settings::flags::Cli;
 use crate::support::error::{Error, Failure, Result};
 
 /// Builds the page and, if it passes every gate, publishes it.
 pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
-    let order = Order::read(arguments);
-    let cli = order.as_ref().map_or(&flags, |order| &order.cli);
-    let judge = Judge::for_build(cli.gates.clone(), &plan::out(cli), &plan::named_inputs(cli))?;
+    let invocation = Invocation::read(arguments);
+    let cli = invocation.as_ref().map_or(&flags, |invocation| &invocation.cli);
+    let judge = Judge::for_build(cli.gates().clone(), &cli.out(), &cli.named_inputs())?;
     // A report from an earlier run must not outlive a build that could not even be planned.
     let report_error = |error: &Error| judge.report_error(error);
-    let plan = order.and_then(Order::plan).inspect_err(report_error)?;
+    let plan = invocation.and_then(Invocation::plan).inspect_err(report_error)?;
     let plan = if flags.debug { plan.for_debugging() } else { plan };
-    let refuse_to_overwrite = || judge.refuse_to_overwrite_page(plan.trunk.dist.as_deref());
+    let refuse_to_overwrite = || judge.refuse_to_overwrite_page(Some(&plan.project));
     refuse_to_overwrite().inspect_err(report_error)?;
     let built = assemble(&plan).inspect_err(report_error)?;
     // A long compile gives the user, and a build script, time to write the file.
     refuse_to_overwrite().inspect_err(report_error)?;
-    outputs::refuse_to_replace_inputs(&built.inputs, &plan.output_files()).inspect_err(report_error)?;
+    outputs::refuse_to_replace_inputs(&built.inputs, &plan.settings.output_files()).inspect_err(report_error)?;
     gate_and_publish(&built, &plan, &judge).inspect_err(report_error)
 }
 
-fn gate_and_publish(built: &Built, plan: &Plan, judge: &Judge) -> Result<Option<Failure>> {
+fn gate_and_publish(built: &Built, Plan { settings, .. }: &Plan, judge: &Judge) -> Result<Option<Failure>> {
+    let (site, palette) = (built.site.clone(), built.palette.clone());
+    let server = Arc::new(move |path: &str| page::served(&site, &palette, path)) as _;
     let subject = Subject {
         page: built.page.as_bytes(),
-        path: &plan.out,
+        path: &settings.out,
         facts: built.facts.clone(),
         stages: &built.stages,
-        sources: &built.sources,
-        inventory: built.inventory.clone(),
-        build: Some(Build { site: &built.site, module: built.module(), lacks_page: built.lacks_page }),
-        is_for_debugging: plan.effort == Effort::Debug,
+        sources: &built.site.sources(),
+        build: Some(Build { site: &built.site, server: &server, module: built.module() }),
+        is_for_debugging: settings.effort == Effort::Debug,
         largest_parts: Some(&|| size::largest_parts(&built.parts())),
     };
     let verdict = judge.judge(&subject)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::judge::Judge;
 use crate::gates::{LARGEST_PAGE, Subject};
-use crate::plan::GateArgs;
+use crate::settings::GateArgs;
 use crate::support::error::{Error, Failure, Result};
 use crate::support::files;
 

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::outputs;
 use crate::gates::{self, Baseline, Failed, Report, Subject, Verdict};
-use crate::plan::{GateArgs, Named};
+use crate::project::{self, Project};
 use crate::report;
+use crate::settings::GateArgs;
+use crate::settings::flags::Named;
 use crate::support::error::{Error, Result};
 use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
@@ -46,9 +48,9 @@ impl Judge {
         Ok(Self { baseline, ..judge })
     }
 
-    /// Fails if the page would replace a file of the user's. `trunks_folder` is where Trunk's settings send its output.
-    pub fn refuse_to_overwrite_page(&self, trunks_folder: Option<&Path>) -> Result<()> {
-        if self.args.force || outputs::is_another_tools_output(&self.page_path, trunks_folder) {
+    /// Fails if the page would replace a file of the user's.
+    pub fn refuse_to_overwrite_page(&self, project: Option<&Project>) -> Result<()> {
+        if self.args.force || project::is_rebuilt_by_its_tool(&self.page_path, project) {
             return Ok(());
         }
         outputs::refuse_to_overwrite((outputs::PAGE, &self.page_path))

@@ -3,10 +3,10 @@
 mod assemble;
 mod build;
 mod check;
-mod draft;
 mod judge;
 mod new;
 mod outputs;
+mod plan;
 mod repaint;
 mod serve;
 mod size;
@@ -15,8 +15,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
-use crate::plan;
-use crate::plan::flags::{Cli, Command};
+use crate::settings::flags::{Cli, Command};
 use crate::support::error::{Failure, Result};
 use crate::support::ui;
 
@@ -24,12 +23,12 @@ use crate::support::ui;
 pub fn dispatch(arguments: &[OsString]) -> Result<Option<Failure>> {
     let cli = Cli::parse_from(arguments);
     match cli.command {
-        None => return build::run(arguments, cli),
+        None | Some(Command::Pack { .. }) => return build::run(arguments, cli),
         Some(Command::Check { page, gates }) => return check::run(&page, gates),
         Some(Command::Repaint { page, palette, out, gates }) => {
             return repaint::run(&page, &palette, out.as_deref(), gates);
         }
-        Some(Command::Size { output, .. }) => size::run(&plan::plan(arguments)?, &output)?,
+        Some(Command::Size { output, .. }) => size::run(&plan::Plan::read(arguments)?, &output)?,
         Some(Command::Serve { .. }) => serve::run(arguments)?,
         Some(Command::New { folder }) => new::run(&folder)?,
         Some(Command::Completions { shell }) => {

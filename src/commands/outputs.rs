@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::plan::{self, Named, listing};
+use crate::settings::flags::Named;
 use crate::support::error::{Error, Result};
 use crate::support::own_output::{PICTURE_MARK, PNG_HEADER_LENGTH, is_own_output};
 use crate::support::{files, ui};
@@ -67,19 +67,6 @@ pub fn refuse_to_overwrite((role, path): Named) -> Result<()> {
 /// Whether writing a file loses nothing: it is not there, or it is empty, or this tool wrote it.
 pub fn is_replaceable(path: &Path) -> bool {
     files::is_stream(path) || !path.metadata().is_ok_and(|facts| facts.len() > 0) || is_own_output(path)
-}
-
-/// Whether `page` is a `dist/index.html` that another tool can write again. `trunks_folder` is the one that Trunk's
-/// settings name, wherever they lie.
-pub fn is_another_tools_output(page: &Path, trunks_folder: Option<&Path>) -> bool {
-    let page = files::real_path(page);
-    let mut above = page.ancestors().skip(1);
-    let (Some(dist), Some(project)) = (above.next(), above.next()) else { return false };
-    page.ends_with("dist/index.html")
-        && (listing::is_ignored(&page, project)
-            || trunks_folder == Some(dist)
-            || plan::trunk::builds_into(dist)
-            || plan::writes_index_page(project))
 }
 
 /// A PNG with a note after its header that says who made it.

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::judge::Judge;
 use crate::gates::{LARGEST_PAGE, Subject};
-use crate::plan::GateArgs;
-use crate::plan::palette::{self, Block};
+use crate::settings::GateArgs;
+use crate::settings::palette::{self, Block};
 use crate::site::PALETTE_ID;
 use crate::support::error::{Error, Failure, Result};
 use crate::support::{files, ui};
 use crate::web::html::{self, Document, Syntax};
-use crate::{glue, pack};
+use crate::{engines, pack};
 
 /// With no `out`, the page is replaced.
 pub fn run(path: &Path, palette: &Path, out: Option<&Path>, args: GateArgs) -> Result<Option<Failure>> {
@@ -45,7 +45,7 @@ fn repaint(path: &Path, palette: &Path) -> Result<(String, String)> {
         .help("give a built page, such as dist/index.html"));
     };
     let block = Block::parse(&element.text, &name)?;
-    let palette = block.repainted(&sheet, glue::kit_materials(&bundle.module))?;
+    let palette = block.repainted(&sheet, engines::materials(&bundle.module))?;
     ui::step("Repainting", &name);
     page.replace_range(element.content.clone(), &palette.json());
     Ok((page, palette.origin))

@@ -2,10 +2,10 @@
 
 use super::assemble::assemble;
 use super::outputs;
+use super::plan::Plan;
 use crate::gates;
-use crate::plan::Plan;
-use crate::plan::flags::SizeArgs;
 use crate::report::{self, size};
+use crate::settings::flags::SizeArgs;
 use crate::support::error::{Doing, Result};
 use crate::support::{files, ui};
 
@@ -20,8 +20,9 @@ pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
         ui::step("Writing", ui::path(path));
         files::publish(path, size::treemap(&page).as_bytes())?;
     }
-    let zip = plan.zip_budget.map(|budget| gates::zip(built.page.as_bytes()).map(|zip| (zip.len() as u64, budget)));
-    let zip = zip.transpose().doing("zip", &plan.out)?;
+    let zip =
+        plan.settings.zip_budget.map(|budget| gates::zip(built.page.as_bytes()).map(|zip| (zip.len() as u64, budget)));
+    let zip = zip.transpose().doing("zip", &plan.settings.out)?;
     if args.json {
         ui::result(size::json(&page, zip));
     } else {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::Dependency;
-use crate::plan::Crate;
+use crate::project::Crate;
 use crate::support::files;
 
 /// Each run that cargo has a record of, in any profile, and each that an earlier build saw. A script that writes only

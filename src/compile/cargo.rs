@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, PackageId};
 
-use super::{Compiled, Dependency, build_scripts, remedy, rustflags};
-use crate::plan::{CargoConfig, Crate, Profile, TargetKind};
+use super::{Compiled, Dependency, build_scripts, compiled, rustflags};
+use crate::project::{CargoConfig, Crate, Profile, TargetKind, remedy};
 use crate::support::cargo::{TARGET, cargo_did_not_start};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::{files, toolchain, ui};
@@ -68,7 +68,12 @@ pub fn build(game: &Crate) -> Result<Compiled> {
     outcome.packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     outcome.packages.dedup();
     let build_script_runs = build_scripts::runs(game, &outcome.packages);
-    Ok(Compiled { packages: outcome.packages, opt_level: outcome.opt_level, build_script_runs, ..super::read(&path)? })
+    Ok(Compiled {
+        packages: outcome.packages,
+        opt_level: outcome.opt_level,
+        build_script_runs,
+        ..compiled::read(&path)?
+    })
 }
 
 fn builds_its_own_std(game: &Crate) -> bool {
@@ -184,7 +189,7 @@ impl Outcome {
         }
         let error = Error::build(format!("could not compile {}", game.name));
         if !self.errors.is_empty() {
-            let help = remedy::find(game, &self.broken).or_else(|| remedy::for_kit(game, &self.errors));
+            let help = remedy::find(game, &self.broken).or_else(|| remedy::for_errors(game, &self.errors));
             return Error { shown_already: self.errors, help, ..error };
         }
         let remedy = match (game.locked, game.offline) {

@@ -7,8 +7,8 @@ use std::process::Command;
 use cargo_config2::{Config, Flags};
 use cargo_metadata::cargo_platform::{Cfg, Platform};
 
-use super::getrandom;
-use crate::plan::{CargoConfig, Crate};
+use crate::project::getrandom;
+use crate::project::{CargoConfig, Crate};
 use crate::support::cargo::TARGET;
 use crate::support::error::{Error, Result};
 

@@ -19,8 +19,7 @@ pub use start::Build;
 pub use zip::{archive as zip, holds as zip_holds};
 
 pub use crate::pack::LARGEST_PAGE;
-use crate::plan::{GateArgs, Waiver};
-use crate::site::Inventory;
+use crate::settings::{GateArgs, Waiver};
 use crate::support::error::{Doing, Error, Failure, Result};
 use crate::support::ui;
 
@@ -34,7 +33,6 @@ pub struct Subject<'a> {
     pub stages: &'a [(&'static str, usize)],
     /// The user's template and scripts, so that a finding can name the place in their file.
     pub sources: &'a [(PathBuf, String)],
-    pub inventory: Inventory,
     /// `None` for a page that was not built just now, which only `--play` starts.
     pub build: Option<Build<'a>>,
     /// Such a page is wanted most when it fails, so it is not started.
@@ -52,7 +50,6 @@ impl<'a> Subject<'a> {
             facts: Vec::new(),
             stages: &[],
             sources: &[],
-            inventory: Inventory::default(),
             build: None,
             is_for_debugging: false,
             largest_parts: None,
@@ -102,7 +99,7 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
             .map(|(zip, before)| (zip.len() as i64).saturating_sub_unsigned(before)),
         facts: subject.facts.iter().map(|(name, value)| (*name, value.clone())).collect(),
         stages: subject.stages.iter().map(|&(name, bytes)| Stage { name, bytes: bytes as u64 }).collect(),
-        inventory: subject.inventory.clone(),
+        inventory: subject.build.map(|build| build.site.assets.inventory.clone()).unwrap_or_default(),
         requests,
         links,
         ..blank_report(subject.path, args, baseline)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::engines;
 use crate::site::{Site, missing};
 
 const ITEMS_SHOWN: usize = 10;
@@ -12,7 +13,7 @@ pub const NO_FILES: &str = "a browser gives std::fs no files: load them through 
 pub const UNSUPPORTED: &str = "operation not supported on this platform";
 
 /// Each remedy, after the words by which an error calls for it: those of a panic's message, or of its place.
-const REMEDIES: [(&[&str], &str); 5] = [
+const REMEDIES: [(&[&str], &str); 4] = [
     (
         &["time not implemented on this platform", "std/src/sys/time/", "unsupported/time.rs"],
         "a browser gives std::time no clock: take the time from your engine, or from the web-time crate",
@@ -29,17 +30,13 @@ const REMEDIES: [(&[&str], &str); 5] = [
         "in a browser std::thread can neither spawn nor sleep: spread the work over frames",
     ),
     (&[UNSUPPORTED], NO_FILES),
-    (
-        &["__wbg_", "__wbindgen_", "_bg.js\""],
-        "a copy of wasm-bindgen's glue fits only the module that it was made with: give --template the page in your \
-         bundler's output folder, or import the glue from its own file",
-    ),
     (&["NotAllowedError"], "a browser allows that only after a click or a key: wait for one, or catch the refusal"),
 ];
 
 pub fn for_error(text: &str) -> Option<&'static str> {
     let text = text.replace('\\', "/");
-    REMEDIES.iter().find(|(signs, _)| signs.iter().any(|sign| text.contains(sign))).map(|(_, remedy)| *remedy)
+    let own = REMEDIES.iter().find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
+    own.map(|(_, remedy)| *remedy).or_else(|| engines::remedy(&text))
 }
 
 /// `site` has the project's files, where the page was built just now.
@@ -50,7 +47,7 @@ pub fn for_missing_files(files: &[String], site: Option<&Site>) -> String {
         let flags: BTreeSet<_> = files.iter().map(|file| ("--assets", top(file.trim_start_matches('/')))).collect();
         Some(missing::for_shell(flags.into_iter().take(ITEMS_SHOWN)))
     };
-    match site.map_or_else(by_name, |site| missing::find(site, files).flags()) {
+    match site.map_or_else(by_name, |site| missing::find(&site.with_game().folders, files).flags()) {
         Some(flags) => format!("embed them with `{flags}`"),
         None => "the project has no such file to publish: if a step of its own makes them, run that first".to_owned(),
     }

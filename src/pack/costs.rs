@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::elements::Payload;
 use super::format::{self, Body, Coding, Lengths};
 use super::{Method, zlib};
-use crate::glue::bundle::{Bundle, File};
-use crate::plan::Encoding;
+use crate::link::bundle::{Bundle, File};
+use crate::settings::Encoding;
 use crate::web::html::{Document, Syntax};
 
 /// How much of a decoder's input it takes to get to places in its output.

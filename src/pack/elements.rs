@@ -12,7 +12,7 @@ use clap::ValueEnum;
 
 use super::encoding;
 use super::format::Damage;
-use crate::plan::{Encoding, Method};
+use crate::settings::{Encoding, Method};
 use crate::support::error::{Error, Result};
 use crate::support::own_output::PAYLOAD_ID;
 use crate::web::html::{Document, Element};

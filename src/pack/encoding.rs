@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
 
 use super::format::Damage;
-use crate::plan::Encoding;
+use crate::settings::Encoding;
 
 const SEVENTH_BIT: u8 = 0x40;
 

@@ -12,7 +12,7 @@ use std::io::BufRead;
 
 use super::elements::Format;
 use super::{Method, lzma, max, zlib};
-use crate::glue::bundle::{Bundle, File};
+use crate::link::bundle::{Bundle, File};
 
 /// No payload unpacks to more than this.
 pub const MOST_BYTES: usize = 256_000_000;

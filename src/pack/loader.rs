@@ -3,7 +3,7 @@
 use super::elements::Format;
 use super::format::{self, Body, Coding};
 use super::{Method, max};
-use crate::plan::Encoding;
+use crate::settings::Encoding;
 use crate::support::error::Result;
 use crate::web::js::{self, Kind, Names, Source};
 

@@ -13,8 +13,8 @@ mod zlib;
 
 use std::path::Path;
 
-use crate::glue::bundle::Bundle;
-use crate::plan::{Effort, Encoding, Method};
+use crate::link::bundle::Bundle;
+use crate::settings::{Effort, Encoding, Method};
 use crate::support::error::{Error, Result};
 use crate::support::{cache, ui};
 use crate::web::html::{Document, Syntax};
@@ -37,19 +37,6 @@ pub struct Options<'a> {
     pub effort: Effort,
     /// The user's program, if any, which shrinks the decoder of `max`.
     pub wasm_opt: Option<&'a Path>,
-    /// Whether the wasm target, which that decoder needs, may not be fetched.
-    pub offline: bool,
-}
-
-impl Options<'_> {
-    /// For a page that is only to be checked.
-    pub const UNCOMPRESSED: Self = Self {
-        method: Some(Method::None),
-        encoding: Encoding::Base64,
-        effort: Effort::Quick,
-        wasm_opt: None,
-        offline: true,
-    };
 }
 
 pub struct Packed {
@@ -118,7 +105,7 @@ fn pack_with_lzma(bundle: &Bundle, options: Options) -> Result<Packed> {
 /// `usual` is the default method, whose page this one must not exceed.
 fn pack_with_model(bundle: &Bundle, method: Method, usual: Method, options: Options) -> Result<Packed> {
     let archive = Archive::new(bundle);
-    let decoder = max::compile::decoder(method.into(), options.wasm_opt, options.offline)?;
+    let decoder = max::decoder(method.into(), options.wasm_opt)?;
     let (front, held) = max::write(method.into(), &archive, &decoder);
     let packed = finish(bundle, method, archive.into_body(front, held), options)?;
     let other = if usual == Method::Lzma {

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
 
 use super::*;
-use crate::glue::bundle::File;
+use crate::link::bundle::File;
 
 const METHODS: [Method; 4] = [Method::None, Method::Deflate, Method::NearMax, Method::Max];
 
@@ -37,7 +37,7 @@ fn packed(bundle: &Bundle, method: Method) -> Packed {
 }
 
 fn options(method: Option<Method>, encoding: Encoding) -> Options<'static> {
-    Options { method, encoding, effort: Effort::Full, wasm_opt: None, offline: true }
+    Options { method, encoding, effort: Effort::Full, wasm_opt: None }
 }
 
 fn payload_of(packed: &Packed) -> (Format, Vec<u8>) {

@@ -7,7 +7,7 @@ use libdeflater::{CompressionLvl, Compressor};
 
 use super::costs::Progress;
 use super::format::{Damage, MOST_BYTES, TOO_MUCH};
-use crate::plan::Effort;
+use crate::settings::Effort;
 
 /// Past this, zopfli's seconds a megabyte are too long a wait for its last percent.
 const MOST_FOR_ZOPFLI: usize = 2_000_000;

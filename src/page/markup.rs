@@ -1,11 +1,11 @@
 //! Makes a page's markup whole: each file that it loads moves into it or waits for the payload, and its scripts give
 //! way to placeholders. Whatever lies on another host stays as it is, for the request gate to find.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::glue::MarkupNeeds;
-use crate::plan::Exceptions;
-use crate::site::{self, Page, Reference, References};
+use crate::link::MarkupNeeds;
+use crate::settings::Exceptions;
+use crate::site::{self, Reference, Site};
 use crate::support::edits::Edits;
 use crate::web::html::{self, Element};
 use crate::web::loads::{Holder, Use};
@@ -19,19 +19,17 @@ const WAITING_IN_CSS: &str = "data:,packed";
 const SHEET_TYPE: &str = "text/css;charset=utf-8";
 
 pub struct Inliner<'a> {
-    pub page: &'a Page,
-    pub references: &'a References,
-    /// The names of the files in the payload.
-    pub embedded: BTreeSet<&'a str>,
-    /// Whether the page's `<base>` leads to a folder inside the site.
-    pub keeps_base: bool,
+    pub site: &'a Site,
+    /// The finished page for each of the site's frames.
+    pub frames: &'a BTreeMap<String, String>,
     pub exceptions: &'a Exceptions,
 }
 
 impl Inliner<'_> {
     pub fn html(&self, needs: &MarkupNeeds) -> String {
         let mut by_holder: BTreeMap<Holder, Vec<&Reference>> = BTreeMap::new();
-        self.references
+        self.site
+            .references
             .of_page
             .iter()
             .for_each(|reference| by_holder.entry(reference.slot.holder).or_default().push(reference));
@@ -39,7 +37,7 @@ impl Inliner<'_> {
             needs.placeholders.iter().enumerate().map(|(number, one)| (one.element, (number, one))).collect();
 
         let mut edits = Edits::default();
-        for (index, original) in self.page.document.elements.iter().enumerate() {
+        for (index, original) in self.site.page.document.elements.iter().enumerate() {
             if let Some((number, placeholder)) = placeholders.get(&index) {
                 edits.replace(original.whole(), placeholder_for(original, *number, placeholder.is_outside));
             } else if needs.removed.contains(&index) || self.is_needless_hint(original) {
@@ -48,7 +46,7 @@ impl Inliner<'_> {
                 self.element(index, original, &by_holder, &mut edits);
             }
         }
-        edits.apply(&self.page.html)
+        edits.apply(&self.site.page.html)
     }
 
     fn is_needless_hint(&self, element: &Element) -> bool {
@@ -85,8 +83,9 @@ impl Inliner<'_> {
                 }
                 // A frame at a `data:` URL would be of another origin.
                 ("iframe", Some(name)) if first.usage == Use::Frame && address::media_type(name) == "text/html" => {
+                    let as_written = || html::decode(&self.site.references.files[name].bytes).into();
                     (attribute.name, attribute.value) =
-                        ("srcdoc".into(), html::decode(&self.references.files[name].bytes).into());
+                        ("srcdoc".into(), self.frames.get(name).cloned().unwrap_or_else(as_written));
                 }
                 _ => {
                     let waits = may_wait && references.iter().any(|reference| self.waits(reference));
@@ -100,7 +99,10 @@ impl Inliner<'_> {
                 }
             }
         }
-        if element.name == "base" && !self.keeps_base && element.get("href").is_some_and(address::is_local) {
+        if element.name == "base"
+            && self.site.folders.base.is_empty()
+            && element.get("href").is_some_and(address::is_local)
+        {
             element.remove("href");
         }
         if element != *original {
@@ -125,11 +127,11 @@ impl Inliner<'_> {
 
     /// Whether its file is in the payload.
     fn waits(&self, reference: &Reference) -> bool {
-        reference.file.as_ref().is_some_and(|name| self.embedded.contains(name.as_str()))
+        reference.file.as_ref().is_some_and(|name| self.site.assets.get(name).is_some())
     }
 
     fn sheet(&self, name: &str, may_wait: bool) -> String {
-        let file = &self.references.files[name];
+        let file = &self.site.references.files[name];
         self.rewritten(&String::from_utf8_lossy(&file.bytes), file.sheet.iter().flatten(), may_wait)
     }
 
@@ -146,7 +148,7 @@ impl Inliner<'_> {
                 Some(name) if reference.usage == Use::Style => {
                     address::data_url(SHEET_TYPE, self.sheet(name, false).as_bytes())
                 }
-                Some(name) => address::data_url(&address::media_type(name), &self.references.files[name].bytes),
+                Some(name) => address::data_url(&address::media_type(name), &self.site.references.files[name].bytes),
             } + &reference.fragment;
             edits.replace(reference.slot.range.clone(), if reference.slot.is_css { css::url(&url) } else { url });
         }

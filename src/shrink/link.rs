@@ -10,7 +10,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
-use crate::glue::bundle::Linkage;
+use crate::engines::Linkage;
 use crate::support::edits::Edits;
 use crate::support::error::Result;
 use crate::web::js::{Kind, Source, minifiable_parts, range};
@@ -111,8 +111,12 @@ impl<'a> Link<'a> {
         self.linkage.imports.iter().any(|prefix| name.starts_with(prefix))
     }
 
+    fn is_in_glue(&self, span: Span) -> bool {
+        self.glue.iter().any(|part| part.contains(&(span.start as usize)))
+    }
+
     fn mention(&mut self, name: &str, span: Span, is_shorthand: bool) {
-        let is_in_glue = self.glue.iter().any(|part| part.contains(&(span.start as usize)));
+        let is_in_glue = self.is_in_glue(span);
         self.mentions.entry(name.to_owned()).or_default().push(Mention {
             script: self.current,
             span,
@@ -155,7 +159,10 @@ impl<'a> Link<'a> {
 
 impl<'a> Visit<'a> for Link<'_> {
     fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
-        self.note_supplies(object, Self::owns_import);
+        // Another module's glue uses the same names.
+        if self.is_in_glue(object.span) {
+            self.note_supplies(object, Self::owns_import);
+        }
         walk::walk_object_expression(self, object);
     }
 

@@ -17,8 +17,9 @@ use std::sync::Once;
 
 use serde::{Deserialize, Serialize};
 
-use crate::glue::bundle::{Bundle, Linkage};
-use crate::plan::{Effort, Method};
+use crate::engines::Linkage;
+use crate::link::bundle::Bundle;
+use crate::settings::{Effort, Method};
 use crate::support::error::{Error, Result};
 use crate::support::{cache, ui};
 use crate::web::js::{self, Names};
@@ -112,6 +113,12 @@ pub fn shrink(mut bundle: Bundle, options: Options) -> Result<Shrunk> {
     bundle.module = module.to_vec();
     bundle.set_scripts(scripts);
     Ok(Shrunk { bundle, stripped_bytes, symbols, licences })
+}
+
+/// Shrinks a module whose scripts are to know nothing of it.
+pub fn module_alone(module: Vec<u8>, options: Options) -> Result<Vec<u8>> {
+    let bundle = Bundle { module, ..Bundle::default() };
+    shrink(bundle, Options { linkage: Linkage::OPEN, ..options }).map(|shrunk| shrunk.bundle.module)
 }
 
 /// Drops custom sections by `trim`, and the glue that is never imported, which needs no look at the code.

@@ -3,7 +3,7 @@
 use super::binaryen::Binaryen;
 use super::strip::{self, Order};
 use super::{Options, features, sections, unreadable};
-use crate::plan::{Effort, Method};
+use crate::settings::{Effort, Method};
 use crate::support::error::Result;
 use crate::support::ui;
 

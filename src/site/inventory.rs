@@ -33,6 +33,13 @@ pub struct Withheld {
 }
 
 impl Inventory {
+    /// Adds what is in a frame whose page lies in `folder`.
+    pub fn add(&mut self, other: &Self, folder: &str) {
+        let name = |own: &str| format!("{folder}{own}");
+        self.files.extend(other.files.iter().map(|file| Published { name: name(&file.name), ..file.clone() }));
+        self.withheld.extend(other.withheld.iter().map(|file| Withheld { name: name(&file.name), ..file.clone() }));
+    }
+
     pub fn show(&self) {
         if !self.files.is_empty() {
             ui::step("Embedding", tally(&Vec::from_iter(&self.files)));

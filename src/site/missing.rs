@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::evidence::{ASSET_FOLDERS, PUBLIC_FOLDERS};
-use super::{Entry, Site, assets, kinds};
-use crate::plan::Asset;
+use super::asset::Asset;
+use super::folders::Folders;
+use super::names::{ASSET_FOLDERS, PUBLIC_FOLDERS};
+use super::{declared, kinds};
+use crate::settings::Mapping;
 use crate::support::ui;
 use crate::web::address;
 
@@ -14,18 +16,18 @@ pub type Flag = (&'static str, String);
 
 /// The files that the project has for some addresses, unless the user has excluded them.
 pub struct Found<'a> {
-    site: &'a Site,
-    by_address: BTreeMap<&'a str, Entry>,
+    site: &'a Folders,
+    by_address: BTreeMap<&'a str, Asset>,
     /// Whether one of them is where a web server would have it. Any other only has a path that ends like its address.
     pub is_served: bool,
 }
 
-pub fn find<'a>(site: &'a Site, asked: &'a [String]) -> Found<'a> {
+pub fn find<'a>(site: &'a Folders, asked: &'a [String]) -> Found<'a> {
     let mut found = Found { site, by_address: BTreeMap::new(), is_served: false };
     let files = if asked.is_empty() { BTreeMap::new() } else { site.project_files() };
     for address in asked {
         let mut folders = [""].iter().chain(&ASSET_FOLDERS).chain(&PUBLIC_FOLDERS);
-        let served = ui::quietly(|| folders.find_map(|folder| site.find(&format!("{folder}{address}"))));
+        let served = folders.find_map(|folder| site.look_up(&format!("{folder}{address}")));
         let ending = address::folded(&format!("/{address}"));
         let alike = files.values().filter(|entry| address::folded(&entry.name).ends_with(&ending));
         let entry = served.as_ref().or(alike.min_by_key(|entry| entry.name.len()));
@@ -43,7 +45,7 @@ impl Found<'_> {
     /// A game that wants one file of a folder may want the others. So the folder is given, less what is private in it.
     pub fn flags(&self) -> Option<String> {
         self.by_address.first_key_value()?;
-        let is_private = |entry: &Entry| {
+        let is_private = |entry: &Asset| {
             self.site.ignores(&entry.path)
                 || kinds::is_code(&entry.name, &entry.start())
                 || kinds::is_writing(&entry.name)
@@ -60,16 +62,14 @@ impl Found<'_> {
                 None => drop(flags.insert(alone(address, &entry.path))),
             }
         }
-        let is_asked = |entry: &Entry| self.by_address.values().any(|asked| asked.path == entry.path);
-        let brought = |from: &Path| ui::quietly(|| assets::list(&Asset { from: from.to_owned(), to: None }));
+        let is_asked = |entry: &Asset| self.by_address.values().any(|asked| asked.path == entry.path);
+        let brought = |from: &Path| declared::list(&Mapping { from: from.to_owned(), to: None }, |_, _| ());
         let brought = folders.into_iter().flat_map(|folder| brought(folder).unwrap_or_default());
-        let private = brought
-            .map(|(name, path)| Entry::on_disk(&name, path))
-            .filter(|entry| is_private(entry) && !is_asked(entry));
+        let private = brought.filter(|entry| is_private(entry) && !is_asked(entry));
         let excluded: Vec<_> =
             private.map(|entry| glob::Pattern::escape(&ui::path(&entry.path).replace('\\', "/"))).collect();
         if !excluded.is_empty() {
-            let users = self.site.folders.excluded.iter().map(ToString::to_string);
+            let users = self.site.excluded.iter().map(ToString::to_string);
             flags.extend(excluded.into_iter().chain(users).map(|pattern| ("--exclude", pattern)));
         }
         Some(with_users_assets(self.site, flags))
@@ -77,11 +77,11 @@ impl Found<'_> {
 }
 
 /// The flags that publish one file, for a shell.
-pub fn flags_for(site: &Site, entry: &Entry) -> String {
+pub fn flags_for(site: &Folders, entry: &Asset) -> String {
     with_users_assets(site, BTreeSet::from([alone(&entry.name, &entry.path)]))
 }
 
-fn with_users_assets(site: &Site, mut flags: BTreeSet<Flag>) -> String {
+fn with_users_assets(site: &Folders, mut flags: BTreeSet<Flag>) -> String {
     flags.extend(site.listed.iter().map(|asset| ("--assets", asset.to_string())));
     for_shell(flags)
 }

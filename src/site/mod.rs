@@ -1,36 +1,28 @@
-//! The user's page and files: finding them, and the address of each.
+//! The site: what a web server would have held, and the one crawl that fills it.
 
+mod asset;
 mod assets;
-mod evidence;
-pub mod find;
-mod gather;
+mod build;
+mod crawl;
+mod declared;
+mod folders;
+mod import_map;
 mod inventory;
 mod kinds;
 pub mod missing;
 mod module_strings;
-pub mod npm;
+mod modules;
+mod names;
 mod page;
 mod references;
-mod server;
-mod template;
-mod trunk;
+mod scripts;
+mod whole;
 
-pub use gather::{Gathered, Gathering};
+pub use assets::refuse_too_much;
+pub use build::{Materials, build};
+pub use crawl::read_script;
 pub use inventory::Inventory;
-pub use page::{Page, PageOptions, ids, shows_palette};
-pub use references::{Reference, References, is_hint};
-pub use server::{Entry, Folders, Site, tidy};
-pub use trunk::GLUE;
-
-/// The most that one page, script or style sheet may weigh.
-pub const FILE_LIMIT: u64 = 100_000_000;
-/// The id that the tool gives to the palette block.
-pub const PALETTE_ID: &str = "palette";
-
-/// An embedded file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
-    /// With `/` between its parts, as in `assets/a.png`.
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
+pub use page::{PALETTE_ID, Page};
+pub use references::{Reference, is_hint};
+pub use scripts::{Body, Destination, Tag, Turn};
+pub use whole::Site;

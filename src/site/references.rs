@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Entry, FILE_LIMIT, Page, Site};
-use crate::plan::{Exceptions, Waiver};
+use super::asset::Asset;
+use super::folders::Folders;
+use super::page::Page;
+use crate::settings::{Exceptions, Waiver};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::html::Element;
@@ -43,7 +45,7 @@ pub struct Reference {
 }
 
 pub struct Referenced {
-    pub entry: Entry,
+    pub entry: Asset,
     /// Those of a style sheet are UTF-8. Any other file has none before [`References::read`].
     pub bytes: Vec<u8>,
     /// For a style sheet, its own references.
@@ -65,19 +67,19 @@ pub fn is_hint(element: &Element) -> bool {
 }
 
 impl References {
-    pub fn of(page: &Page, site: &Site, exceptions: &Exceptions) -> Result<Self> {
+    pub fn of(page: &Page, folders: &Folders, exceptions: &Exceptions) -> Result<Self> {
         let mut finder =
-            Finder { page, site, exceptions, files: BTreeMap::new(), open: Vec::new(), missing: Vec::new() };
+            Finder { page, folders, exceptions, files: BTreeMap::new(), open: Vec::new(), missing: Vec::new() };
         let of_page =
-            finder.resolve(&page.loads, &site.base, page.path.as_deref().unwrap_or(Path::new("")), &page.html)?;
-        warn_of_local_links(page, site, exceptions);
+            finder.resolve(&page.loads, &folders.base, page.path.as_deref().unwrap_or(Path::new("")), &page.html)?;
+        warn_of_local_links(page, folders, exceptions);
         let Some((first, _)) = finder.missing.first() else { return Ok(Self { of_page, files: finder.files }) };
 
         let mut lines: Vec<_> = finder.missing.iter().take(MOST_NAMED).map(|(_, line)| line.clone()).collect();
         lines.extend(
             (finder.missing.len() > MOST_NAMED).then(|| format!("and {} more", finder.missing.len() - MOST_NAMED)),
         );
-        Err(Error::missing_file(lines.join("\n       ")).help(format!(
+        Err(Error::input(lines.join("\n       ")).help(format!(
             "if it lies elsewhere, pass `--assets FILE={first}`; if the host supplies it, `--allow-file {first}`; \
              if the page does without it, `--waive missing-file`"
         )))
@@ -86,17 +88,17 @@ impl References {
     /// Reads the files, which is put off until their sizes are known to fit in a page.
     pub fn read(&mut self) -> Result<()> {
         for file in self.files.values_mut().filter(|file| file.sheet.is_none()) {
-            file.bytes = file.entry.read("the file", FILE_LIMIT)?;
+            file.bytes = file.entry.read("the file", text::LARGEST)?;
         }
         Ok(())
     }
 }
 
 /// A link is no load, but one to another file of the site leads nowhere once the page stands alone.
-fn warn_of_local_links(page: &Page, site: &Site, exceptions: &Exceptions) {
+fn warn_of_local_links(page: &Page, folders: &Folders, exceptions: &Exceptions) {
     for link in page.document.live().filter(|element| element.name == "a") {
-        let Some(path) = link.get("href").and_then(|href| address::path(href, &site.base)) else { continue };
-        let place = site.place(&path);
+        let Some(path) = link.get("href").and_then(|href| address::path(href, &folders.base)) else { continue };
+        let place = folders.place(&path);
         if place.is_file() && Some(&place) != page.path.as_ref() && !exceptions.allows_file(&path) {
             let message =
                 format!("the link to {path} leads out of the page; upload that file too, and pass --allow-file {path}");
@@ -107,7 +109,7 @@ fn warn_of_local_links(page: &Page, site: &Site, exceptions: &Exceptions) {
 
 struct Finder<'a> {
     page: &'a Page,
-    site: &'a Site,
+    folders: &'a Folders,
     exceptions: &'a Exceptions,
     files: BTreeMap<String, Referenced>,
     /// The style sheets that are being read, each imported by the one before.
@@ -136,7 +138,7 @@ impl Finder<'_> {
                 (Target::Outside(_, Some(url)), _) if self.exceptions.drops_host(url) => None,
                 (Target::Local(_), Some(asked)) if !self.exceptions.allows_file(&asked) => {
                     match self.find(&asked, written, path) {
-                        Some(entry) if self.site.excludes(&entry) => None,
+                        Some(entry) if self.folders.excludes(&entry) => None,
                         Some(entry) => self.take(entry, &asked, load.usage).map_err(place)?,
                         None => {
                             let is_icon = element.is_some_and(|link| link.name == "link" && load.usage == Use::Media);
@@ -162,13 +164,13 @@ impl Finder<'_> {
     }
 
     /// A sheet that is copied to another address may still name its files from where it lies, which is `path`.
-    fn find(&self, asked: &str, written: &str, path: &Path) -> Option<Entry> {
-        let beside = || self.site.find(&address::path(written, address::folder(&self.site.address_of(path)))?);
-        self.site.find(asked).or_else(|| if self.open.is_empty() { None } else { beside() })
+    fn find(&self, asked: &str, written: &str, path: &Path) -> Option<Asset> {
+        let beside = || self.folders.find(&address::path(written, address::folder(&self.folders.address_of(path)))?);
+        self.folders.find(asked).or_else(|| if self.open.is_empty() { None } else { beside() })
     }
 
     fn miss(&mut self, asked: &str, is_icon: bool, place: impl Fn(Error) -> Error) {
-        let file = ui::path(&self.site.place(asked));
+        let file = ui::path(&self.folders.place(asked));
         if is_icon {
             return ui::warn(place(Error::input(format!("there is no icon {file}"))));
         }
@@ -180,7 +182,7 @@ impl Finder<'_> {
         }
     }
 
-    fn take(&mut self, entry: Entry, asked: &str, usage: Use) -> Result<Option<String>> {
+    fn take(&mut self, entry: Asset, asked: &str, usage: Use) -> Result<Option<String>> {
         let name = entry.name.clone();
         // A browser, too, ignores the import that closes a circle.
         if self.open.contains(&name) {
@@ -192,7 +194,7 @@ impl Finder<'_> {
         }
         let (mut bytes, mut sheet) = (Vec::new(), None);
         if usage == Use::Style {
-            bytes = entry.read("the stylesheet", FILE_LIMIT)?;
+            bytes = entry.read("the stylesheet", text::LARGEST)?;
             let text = text::decode(&bytes, css::declared_encoding(&bytes).or(self.page.encoding)).into_owned();
             let mut reader = Reader::default();
             reader

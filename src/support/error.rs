@@ -30,13 +30,11 @@ pub struct Error {
     pub help: Option<String>,
     /// The compiler's errors. The terminal has had them; a browser has not.
     pub shown_already: String,
-    /// It is about a file that is not there, and that a build script may yet write.
-    pub is_missing_file: bool,
 }
 
 impl Error {
     pub fn new(failure: Failure, message: impl Into<String>) -> Self {
-        Self { failure, message: message.into(), help: None, shown_already: String::new(), is_missing_file: false }
+        Self { failure, message: message.into(), help: None, shown_already: String::new() }
     }
 
     pub fn build(message: impl Into<String>) -> Self {
@@ -45,10 +43,6 @@ impl Error {
 
     pub fn input(message: impl Into<String>) -> Self {
         Self::new(Failure::Input, message)
-    }
-
-    pub fn missing_file(message: impl Into<String>) -> Self {
-        Self { is_missing_file: true, ..Self::input(message) }
     }
 
     /// Puts a file and a line ahead of the message.

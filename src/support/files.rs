@@ -112,3 +112,16 @@ pub fn cache_folder() -> PathBuf {
         None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("stickfight-build"),
     }
 }
+
+/// Resolves `.` and `..` as a URL does, by the text alone.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            other => tidied.push(other),
+        }
+    }
+    tidied
+}

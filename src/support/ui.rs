@@ -19,12 +19,9 @@ thread_local! {
     static SHOWS_PROGRESS: Cell<bool> = const { Cell::new(true) };
 }
 
-/// Does work that will be done again, with nothing printed but errors.
-pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    let before = SHOWS_PROGRESS.replace(false);
-    let result = work();
-    SHOWS_PROGRESS.set(before);
-    result
+/// From here on this thread prints only errors and results, so that its work in the background does not mix with the rest.
+pub fn hide_progress() {
+    SHOWS_PROGRESS.set(false);
 }
 
 /// A progress line, aligned with cargo's own.

@@ -9,6 +9,9 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 
+/// The most that one page, script or style sheet may weigh.
+pub const LARGEST: u64 = 100_000_000;
+
 /// The encoding of a page, a style sheet or a classic script: by its byte-order mark, else as declared, else as Firefox
 /// would detect it.
 pub fn encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static Encoding {

@@ -106,6 +106,9 @@ export function hearComplaints() {
       else if (text.includes(" is not embedded in this page")) heard.missing = text;
       else if (text && level !== "log") heard.complaint = `Its last message: ${text}`;
       write(...parts);
+      // A page that starts the module itself may catch what stops it, and only log that.
+      const trap = parts.find((part) => part instanceof WebAssembly.RuntimeError);
+      if (trap) showFailure(trap);
     };
   }
 }

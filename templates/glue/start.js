@@ -77,20 +77,18 @@ export function expectingWinit(finish) {
 
 /**
  * Takes the place of miniquad's `load`. A game that also uses wasm-bindgen passes the two halves of its `init`.
- * @param {string[]} missing imports that this version of `gl.js` lacks, and that a game seldom calls
  * @param {() => WebAssembly.Imports} [getImports]
  * @param {Finish} [finish]
  */
-export function miniquadStarter(missing, getImports, finish) {
+export function miniquadStarter(getImports, finish) {
   return starter(async (bytes) => {
     register_plugins(plugins);
-    for (const name of missing) {
-      importObject.env[name] ??= () => {
-        throw new Error(`the game called ${name}, which its version of miniquad's gl.js lacks`);
-      };
+    const module = await WebAssembly.compile(bytes);
+    // As in `gl.js`, a function that this version lacks only warns.
+    for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+      if (from === "env") importObject.env[name] ??= () => console.warn(`Missed function: ${name}`);
     }
-    const imports = { ...importObject, ...getImports?.(), env: importObject.env };
-    const { instance, module } = await WebAssembly.instantiate(bytes, imports);
+    const instance = await WebAssembly.instantiate(module, { ...importObject, ...getImports?.(), env: importObject.env });
     const main = /** @type {Function | undefined} */ (instance.exports.main);
     wasm_memory = instance.exports.memory;
     wasm_exports = instance.exports;

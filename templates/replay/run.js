@@ -17,7 +17,6 @@ import { rewind, settled } from "./tree.js";
  * @property {Step[]} first these need no part of the page. The first of all holds the modules.
  * @property {Step[]} blocking
  * @property {Step[]} deferred
- * @property {boolean} rewinds whether a script is to see only the elements ahead of it
  *
  * @typedef {Document & { releaseLoad?: () => void, stopHolding?: () => () => void }} Held
  * @typedef {Generator<Promise<unknown> | undefined, void>} Work
@@ -73,7 +72,7 @@ function loadOutside(place) {
  * @param {() => void} [restoreAddresses]
  * @returns {Work}
  */
-function* replay({ first, blocking, deferred, rewinds }, catchWrites, restoreAddresses) {
+function* replay({ first, blocking, deferred }, catchWrites, restoreAddresses) {
   while (document.readyState === "loading") yield new Promise((resume) => setTimeout(resume));
   const { releaseLoad, stopHolding, body } = /** @type {Held} */ (document);
   for (const name of ["releaseLoad", "stopHolding"]) Reflect.deleteProperty(document, name);
@@ -120,14 +119,14 @@ function* replay({ first, blocking, deferred, rewinds }, catchWrites, restoreAdd
 
   restoreAddresses?.();
   for (const step of first) yield* run(step);
-  const grow = rewinds ? rewind(blocking.flatMap((step) => places[step.place ?? -1] ?? [])) : undefined;
+  const grow = rewind(blocking.flatMap((step) => places[step.place ?? -1] ?? []));
   if (releaseLoad) announce("loading");
   for (const step of blocking) {
     const place = places[step.place ?? -1];
-    if (place) yield grow?.(place);
+    if (place) yield grow(place);
     yield* run(step, true);
   }
-  yield grow?.();
+  yield grow();
   if (releaseLoad) announce("interactive", "readystatechange");
   yield;
   for (const step of deferred) yield* run(step);

@@ -6,12 +6,13 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::engines::{self, STARTER_LIBRARY};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::{built_in, ui};
 use origin::Origin;
 
 /// Names that cargo refuses for a library, or that the starter uses for something else.
-const TAKEN: [&str; 8] = ["core", "std", "alloc", "test", "proc-macro", "kit", "stickfight-kit", "stickfight-build"];
+const TAKEN: [&str; 7] = ["core", "std", "alloc", "test", "proc-macro", "stickfight-build", STARTER_LIBRARY];
 
 pub fn run(folder: &Path) -> Result<()> {
     let title = title(folder)?;
@@ -57,9 +58,10 @@ fn package_name(title: &str) -> String {
     let lower = title.to_lowercase();
     let words: Vec<_> =
         lower.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_taken = |name: &str| TAKEN.iter().chain(&engines::crates().self_contained).any(|own| *own == name);
     match words.join("-") {
         name if name.is_empty() => "game".to_owned(),
-        name if name.starts_with(|first: char| first.is_ascii_digit()) || TAKEN.contains(&name.as_str()) => {
+        name if name.starts_with(|first: char| first.is_ascii_digit()) || is_taken(&name) => {
             format!("game-{name}")
         }
         name => name,
@@ -78,8 +80,9 @@ fn files(name: &str, title: &str, origin: Option<&Origin>) -> Vec<(PathBuf, Stri
         let text = text.replace("tool-revision", &quoted(revision)).replace("tool-repository", &quoted(repository));
         (PathBuf::from(path), text.replace("\"Starter title\"", &title))
     });
-    let kit = built_in::under("game/kit").map(|(path, text)| (Path::new("kit").join(path), text.to_owned()));
-    starter.chain(kit).collect()
+    let folder = format!("game/{STARTER_LIBRARY}");
+    let library = built_in::under(&folder).map(|(path, text)| (Path::new(STARTER_LIBRARY).join(path), text.to_owned()));
+    starter.chain(library).collect()
 }
 
 /// Looks at every path before anything is written, so that a refusal leaves no half of a project.

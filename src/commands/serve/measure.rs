@@ -2,14 +2,14 @@
 
 use std::sync::mpsc::Receiver;
 
-use super::server::{Site, Size};
+use super::server::{Preview, Size};
 use crate::commands::assemble::{self, Game};
+use crate::commands::plan::Plan;
 use crate::gates;
-use crate::plan::Plan;
 use crate::support::ui;
 
 /// A build whose page is being served, and whose true size is still to be found.
-pub struct Draft {
+pub struct Unmeasured {
     pub number: u64,
     /// `None` where it must be compiled again, in the profile of a build.
     pub game: Option<Game>,
@@ -19,35 +19,37 @@ pub struct Draft {
 }
 
 pub enum Event {
-    Built(Box<Draft>),
+    Built(Box<Unmeasured>),
     /// Someone has asked for the size.
     Asked,
 }
 
-pub fn run(events: &Receiver<Event>, site: &Site) {
+pub fn run(events: &Receiver<Event>, preview: &Preview) {
+    ui::hide_progress();
     let mut waiting = None;
     while let Ok(first) = events.recv() {
         let mut is_asked = false;
         for event in [first].into_iter().chain(events.try_iter()) {
             match event {
-                Event::Built(draft) => (waiting, is_asked) = (Some(draft), false),
+                Event::Built(unmeasured) => (waiting, is_asked) = (Some(unmeasured), false),
                 Event::Asked => is_asked = true,
             }
         }
-        if let Some(draft) = waiting.take_if(|draft| is_asked || !draft.waits) {
-            measure(&draft, site);
+        if let Some(unmeasured) = waiting.take_if(|unmeasured| is_asked || !unmeasured.waits) {
+            measure(&unmeasured, preview);
         }
     }
 }
 
-fn measure(Draft { number, game, plan, .. }: &Draft, site: &Site) {
-    let build = || game.as_ref().map_or_else(|| assemble::assemble(plan), |game| assemble::finish(game, plan));
-    match ui::quietly(build) {
+fn measure(Unmeasured { number, game, plan, .. }: &Unmeasured, preview: &Preview) {
+    match game.as_ref().map_or_else(|| assemble::assemble(plan), |game| assemble::finish(game, plan)) {
         Ok(built) => {
-            let zip =
-                plan.zip_budget.and_then(|budget| Some((gates::zip(built.page.as_bytes()).ok()?.len() as u64, budget)));
-            let size = Size { bytes: built.page.len() as u64, budget: plan.budget, zip };
-            if site.measured(*number, size) {
+            let zip = plan
+                .settings
+                .zip_budget
+                .and_then(|budget| Some((gates::zip(built.page.as_bytes()).ok()?.len() as u64, budget)));
+            let size = Size { bytes: built.page.len() as u64, budget: plan.settings.budget, zip };
+            if preview.measured(*number, size) {
                 ui::result(format_args!("{size}\n"));
             }
         }

@@ -23,7 +23,7 @@ const LONGEST_MESSAGE: u64 = 4_000;
 const EMPTY_PAGE: &str = "<!doctype html><title>Building</title><link rel=icon href=data:,>";
 
 #[derive(Clone)]
-pub struct Site {
+pub struct Preview {
     address: SocketAddr,
     state: Arc<Mutex<State>>,
     to_measure: Sender<Event>,
@@ -80,7 +80,7 @@ impl fmt::Display for Size {
     }
 }
 
-impl Site {
+impl Preview {
     pub fn listen(address: Option<IpAddr>, port: Option<u16>, to_measure: Sender<Event>) -> Result<Self> {
         let address = address.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let bind = |port: u16| Server::http((address, port));
@@ -93,12 +93,12 @@ impl Site {
                 .help("choose another with --port, or leave it out to take one that is free; --address must be this machine's")
         })?;
         let port = server.server_addr().to_ip().map_or(0, |address| address.port());
-        let site = Self { address: SocketAddr::new(address, port), state: Arc::default(), to_measure };
+        let preview = Self { address: SocketAddr::new(address, port), state: Arc::default(), to_measure };
         thread::spawn({
-            let site = site.clone();
-            move || server.incoming_requests().for_each(|request| site.answer(request))
+            let preview = preview.clone();
+            move || server.incoming_requests().for_each(|request| preview.answer(request))
         });
-        Ok(site)
+        Ok(preview)
     }
 
     /// For a browser on this machine.
@@ -239,14 +239,14 @@ fn digest(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
 }
 
-/// Another site can point its own name at 127.0.0.1, and could then read the game and the compiler's errors.
+/// Another preview can point its own name at 127.0.0.1, and could then read the game and the compiler's errors.
 fn is_for_this_machine(request: &Request) -> bool {
     let host = request.headers().iter().find(|header| header.field.equiv("Host"));
     let url = host.and_then(|host| url::Url::parse(&format!("http://{}", host.value)).ok());
     url.is_some_and(|url| url.domain().is_none_or(|name| name == "localhost"))
 }
 
-/// Any site can send a form here, but a browser then gives that site as its origin.
+/// Any preview can send a form here, but a browser then gives that preview as its origin.
 fn is_from_the_page(request: &Request) -> bool {
     let header = |name| request.headers().iter().find(|header| header.field.equiv(name)).map(|it| it.value.as_str());
     header("Origin").is_some_and(|origin| origin.strip_prefix("http://") == header("Host"))

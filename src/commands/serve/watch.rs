@@ -9,8 +9,9 @@ use notify::event::{EventKind, ModifyKind};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::WalkDir;
 
+use crate::commands::plan::Plan;
 use crate::compile;
-use crate::plan::{Plan, Source};
+use crate::project::{Crate, ModuleSource};
 use crate::support::error::{Error, Result};
 use crate::support::files::real_path;
 use crate::support::ui;
@@ -27,7 +28,7 @@ const MEDIA_KINDS: [&str; 4] = ["image", "font", "audio", "video"];
 pub struct Watch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    source: Option<Source>,
+    crates: Vec<Crate>,
     /// Folders whose sources count, with all under them.
     trees: BTreeSet<PathBuf>,
     /// Files, and folders of assets, in which any change counts.
@@ -42,7 +43,7 @@ impl Watch {
         Ok(Self {
             watcher,
             events,
-            source: None,
+            crates: Vec::new(),
             trees: BTreeSet::new(),
             inputs: BTreeSet::new(),
             watched: BTreeSet::new(),
@@ -52,23 +53,22 @@ impl Watch {
     /// Watches all that a plan reads. Folders are watched one by one, to keep out of cargo's large target folder.
     /// What an earlier build read stays watched: it may be gone only for now.
     pub fn cover(&mut self, plan: &Plan) {
-        let pages = [&plan.template, &plan.script].into_iter().flatten();
+        let Plan { settings, project } = plan;
+        let pages = project.page.iter().map(|page| &page.path).chain(&settings.script);
         self.trees.extend(pages.filter_map(|file| Some(real_path(file).parent()?.to_owned())));
-        if let Source::Crate(game) = &plan.source {
-            self.trees.extend([&game.root].into_iter().chain(&game.outside_folders).map(|folder| real_path(folder)));
-        }
+        self.crates = project.modules.iter().filter_map(ModuleSource::as_crate).cloned().collect();
+        let folders = self.crates.iter().flat_map(|game| [&game.root].into_iter().chain(&game.outside_folders));
+        self.trees.extend(folders.map(|folder| real_path(folder)));
         self.inputs
-            .extend(plan.input_files().chain(plan.assets.iter().map(|asset| asset.from.as_path())).map(real_path));
-        self.source = Some(plan.source.clone());
+            .extend(plan.input_files().chain(settings.assets.iter().map(|own| own.from.as_path())).map(real_path));
         self.watch_folders();
     }
 
-    /// Also watches what a build has turned out to read: the sources in `folders`, and `files`.
-    pub fn include<'a>(&mut self, folders: impl IntoIterator<Item = &'a Path>, files: &[PathBuf]) {
-        let known = self.trees.len() + self.inputs.len();
-        self.trees.extend(folders.into_iter().map(real_path));
+    /// Also watches what a build has turned out to read.
+    pub fn include(&mut self, files: &[PathBuf]) {
+        let known = self.inputs.len();
         self.inputs.extend(files.iter().map(|file| real_path(file)));
-        if self.trees.len() + self.inputs.len() > known {
+        if self.inputs.len() > known {
             self.watch_folders();
         }
     }
@@ -90,9 +90,7 @@ impl Watch {
 
     /// Returns once something has changed, and the changes have stopped.
     pub fn wait(&mut self) -> Result<()> {
-        if let Some(Source::Crate(game)) = &self.source {
-            self.include([], &compile::files_read(game));
-        }
+        self.include(&Vec::from_iter(self.crates.iter().flat_map(compile::files_read)));
         loop {
             let event = self.events.recv().map_err(cannot_watch)?;
             // A lost event might have been a save.

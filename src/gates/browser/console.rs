@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::engines::is_harmless;
+
 /// How a built page ends its warning of a file that it does not hold.
 pub const NOT_EMBEDDED: &str = " is not embedded in this page: see --assets";
 
@@ -36,12 +38,6 @@ pub fn in_exception(details: &Value, page_url: &str) -> Option<Complaint> {
     let [line, column] = ["lineNumber", "columnNumber"].map(|name| details[name].as_u64().unwrap_or_default() + 1);
     let place = if details["url"] == page_url { "" } else { " of a script that the page made or unpacked" };
     (!is_harmless(&text)).then(|| Complaint::Error(format!("{text} (line {line}, column {column}{place})")))
-}
-
-/// Games that work say these: winit as it leaves `main`, and miniquad's `gl.js` of a plugin that it goes on to use.
-fn is_harmless(text: &str) -> bool {
-    text.contains("Using exceptions for control flow")
-        || (text.starts_with("Plugin ") && text.contains(" version mismatch") && text.contains("crate version: "))
 }
 
 /// A panic as Rust displays it, or as miniquad's hook does, which prints the `Debug` form.

@@ -19,7 +19,7 @@ pub use self::chrome::find;
 pub use self::console::NOT_EMBEDDED;
 pub use self::devtools::CallError;
 pub use self::input::Input;
-pub use self::proxy::Proxy;
+pub use self::proxy::{Proxy, WebServer};
 pub use self::record::{Exception, Record};
 pub use self::tab::{HEIGHT, Tab, WIDTH};
 pub use self::traffic::{Traffic, file_at};

@@ -1,11 +1,15 @@
-//! The only server that the browser can reach. It gives the page, and records and refuses everything else.
+//! The only server that the browser can reach. It gives the page, or a site, and records and refuses everything else.
 
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use tiny_http::{Header, Method, Response, Server};
 
+use super::traffic::file_at;
 use crate::support::error::{Error, Result};
+
+/// Gives the body and the media type for a path, which has no slash in front.
+pub type WebServer = Arc<dyn Fn(&str) -> Option<(Vec<u8>, String)> + Send + Sync>;
 
 pub struct Proxy {
     server: Arc<Server>,
@@ -15,35 +19,34 @@ pub struct Proxy {
 impl Proxy {
     /// A proxy that refuses everything.
     pub fn closed() -> Result<Self> {
-        Self::start(None)
+        Self::of(Arc::new(|_| None))
     }
 
     pub fn serving(page: &[u8], charset: &str) -> Result<Self> {
-        let kind = Header::from_bytes("Content-Type", format!("text/html; charset={charset}"));
-        Self::start(kind.ok().map(|kind| (page.to_vec(), kind)))
+        let answer = (page.to_vec(), format!("text/html; charset={charset}"));
+        Self::of(Arc::new(move |path| (path == "index.html").then(|| answer.clone())))
     }
 
-    fn start(page: Option<(Vec<u8>, Header)>) -> Result<Self> {
+    pub fn of(site: WebServer) -> Result<Self> {
         let server = Server::http("127.0.0.1:0");
         let server = server.map_err(|cause| Error::build(format!("could not listen on loopback: {cause}")))?;
         let proxy = Self { server: Arc::new(server), refused: Arc::default() };
-        let (server, refused, page_url) = (proxy.server.clone(), proxy.refused.clone(), proxy.page_url());
+        let (server, refused, root) = (proxy.server.clone(), proxy.refused.clone(), proxy.origin());
         thread::spawn(move || {
             for request in server.incoming_requests() {
-                let is_page =
-                    *request.method() == Method::Get && request.url().split('?').next() == Some(page_url.as_str());
+                let path = request.url().strip_prefix(&root).filter(|path| path.starts_with('/'));
+                let answer = path.filter(|_| *request.method() == Method::Get).and_then(|path| site(&file_at(path)));
                 // A browser that has hung up needs no answer.
-                let _ = match page.as_ref().filter(|_| is_page) {
-                    Some((page, kind)) => request.respond(Response::new(
-                        200.into(),
-                        vec![kind.clone()],
-                        &page[..],
-                        Some(page.len()),
-                        None,
-                    )),
+                let _ = match answer
+                    .and_then(|(body, kind)| Some((body, Header::from_bytes("Content-Type", kind).ok()?)))
+                {
+                    Some((body, kind)) => {
+                        request.respond(Response::from_data(body).with_header(kind).with_chunked_threshold(usize::MAX))
+                    }
                     None => {
                         refused.lock().expect("no holder panics").push(request.url().to_owned());
-                        request.respond(Response::empty(403))
+                        let status = if path.is_some() { 404 } else { 403 };
+                        request.respond(Response::empty(status))
                     }
                 };
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::record::Record;
-use crate::plan::{Exceptions, Host, Waiver};
+use crate::settings::{Exceptions, Host, Waiver};
 use crate::support::ui::excerpt;
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use std::time::Duration;
 use self::player::Seen;
 use super::browser::{self, Proxy, Visit};
 use super::{Failed, Play, requests};
-use crate::plan::Exceptions;
+use crate::settings::Exceptions;
 use crate::site::Site;
 use crate::support::error::Result;
 use crate::support::ui;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Options, figures, verdict};
 use crate::gates::browser::{self, Record};
 use crate::gates::{Gate, Play};
-use crate::plan::{Exceptions, Waiver};
+use crate::settings::{Exceptions, Waiver};
 
 const ORIGIN: &str = "http://127.0.0.1:1";
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Options;
 use crate::gates::remedies::{self, listed};
 use crate::gates::{Failed, Gate, Play};
-use crate::plan::Waiver;
+use crate::settings::Waiver;
 
 /// Returns the failures, and a warning in place of one that the machine is to blame for.
 pub fn judge(figures: &Play, hang: Option<Failed>, options: &Options) -> (Vec<Failed>, Option<String>) {

@@ -5,7 +5,7 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
-use crate::plan::Waiver;
+use crate::settings::Waiver;
 
 /// One way in which a page makes a request, or a part of it that could not be checked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

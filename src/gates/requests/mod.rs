@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 pub use finding::Finding;
 use finding::Kind;
 
-use self::rules::{Layer, Rules, Ruling};
-use crate::glue::bundle::{self, Bundle, PAGE_SCRIPT, SERVED_SCRIPT};
-use crate::plan::{Exceptions, Waiver};
-use crate::support::error::{Error, Result};
+use self::rules::{PayloadLayer, Rules, Ruling};
+use crate::link::bundle::{self, Bundle, PAGE_SCRIPT, SERVED_SCRIPT};
+use crate::settings::{Exceptions, Waiver};
+use crate::support::error::{Error, Failure, Result};
+use crate::support::own_output::is_built_page;
 use crate::support::ui::{self, excerpt};
 use crate::web::address::HOLE;
 use crate::web::html::{self, Document, Syntax};
@@ -29,6 +30,18 @@ pub struct Requests {
     pub findings: Vec<Finding>,
     /// The pages that the player can open. They fail nothing.
     pub links: Vec<Finding>,
+}
+
+impl Requests {
+    /// Fails, listing them, if there are any.
+    pub fn refuse(&self) -> Result<()> {
+        let list: String = self.findings.iter().map(|finding| format!("\n{finding}")).collect();
+        if list.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::new(Failure::Request, format!("the page makes a request{list}")))
+        }
+    }
 }
 
 /// What `page` requests, in its order. What comes from a file among `sources` is placed in that file.
@@ -52,6 +65,24 @@ pub fn find_requests(page: &[u8], exceptions: &Exceptions, sources: &[(PathBuf, 
         script.remove("type");
     }
 
+    // A page of ours in a frame has its own payload, and its own layer to answer its loads.
+    let mut requests = Requests::default();
+    for frame in document.elements.iter_mut().filter(|element| element.name == "iframe") {
+        if frame.get("srcdoc").is_some_and(|page| is_built_page(page.as_bytes())) {
+            let inner = find_requests(frame.remove("srcdoc").unwrap_or_default().as_bytes(), exceptions, sources)?;
+            let (line, column) = Cursor::new(&text).advance_to(frame.tag.start);
+            let place = |mut finding: Finding| {
+                if finding.file.is_none() {
+                    finding.within.insert(0, format!("the frame's page, {}:{}", finding.line, finding.column));
+                    (finding.line, finding.column) = (line, column);
+                }
+                finding
+            };
+            requests.findings.extend(inner.findings.into_iter().map(place));
+            requests.links.extend(inner.links.into_iter().map(place));
+        }
+    }
+
     let mut reader = Reader::default();
     let packed = payload.iter().flat_map(|(at, bundle)| read_modules(&mut reader, *at, bundle)).collect();
     reader.document(&text, &document, packed).map_err(too_deep)?;
@@ -66,9 +97,8 @@ pub fn find_requests(page: &[u8], exceptions: &Exceptions, sources: &[(PathBuf, 
     let (loads, facts) = reader.finish();
 
     let base = document.live().filter(|element| element.name == "base").find_map(|base| base.get("href"));
-    let layer = payload.as_ref().map(|(_, bundle)| Layer::of(bundle, base));
+    let layer = payload.as_ref().map(|(_, bundle)| PayloadLayer::of(bundle, base));
     let rules = Rules { exceptions, policies: &facts.policies, layer: layer.as_ref() };
-    let mut requests = Requests::default();
     if !facts.has_icon && !exceptions.waives(Waiver::Favicon) {
         let remedy = r#"add <link rel="icon" href="data:,"> to the head, or pass --waive favicon"#.to_owned();
         let (what, url, kind) = (

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Kind;
-use crate::glue::bundle::{Bundle, SERVED_SCRIPT};
-use crate::plan::{Dropped, Exceptions, Waiver};
+use crate::link::bundle::{Bundle, SERVED_SCRIPT};
+use crate::settings::{Dropped, Exceptions, Waiver};
 use crate::support::ui::excerpt;
 use crate::web::address::{self, HOLE};
 use crate::web::js::Goal;
@@ -22,7 +22,7 @@ pub enum Ruling {
 }
 
 /// What our own payload puts between a page's scripts and the network.
-pub struct Layer {
+pub struct PayloadLayer {
     /// The browser's functions that its main script replaces, by their paths from the window.
     replaced: BTreeSet<String>,
     /// The names of its files, folded, each after a `/`.
@@ -30,7 +30,7 @@ pub struct Layer {
     base: String,
 }
 
-impl Layer {
+impl PayloadLayer {
     /// `base` is the `href` of the page's `<base>`.
     pub fn of(bundle: &Bundle, base: Option<&str>) -> Self {
         let mut reader = Reader::default();
@@ -86,7 +86,7 @@ pub struct Rules<'a> {
     pub exceptions: &'a Exceptions,
     pub policies: &'a [String],
     /// `None` on a page that this tool did not build.
-    pub layer: Option<&'a Layer>,
+    pub layer: Option<&'a PayloadLayer>,
 }
 
 impl Rules<'_> {

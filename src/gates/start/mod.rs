@@ -2,57 +2,61 @@
 //!
 //! Nothing is played or timed. docs/checks.md has the table of verdicts.
 
+mod served;
 mod trap;
 mod verdict;
 mod watch;
 
-use self::verdict::Verdict;
-use self::watch::Seen;
-use super::{Failed, Start, browser};
-use crate::plan::Exceptions;
-use crate::site::Site;
+pub use self::verdict::Build;
+use self::verdict::{Evidence, Ruling};
+use self::watch::Opening;
+use super::browser;
+use super::results::{Failed, Start};
+use crate::settings::Exceptions;
 use crate::support::error::Result;
 use crate::support::{cache, files, ui};
 
-/// What a build knows of its page, beyond the bytes.
-#[derive(Clone, Copy)]
-pub struct Build<'a> {
-    pub site: &'a Site,
-    /// The game's, as the page holds it.
-    pub module: &'a [u8],
-    /// Whether the game counts on a page of its own, and has none.
-    pub lacks_page: bool,
-}
-
 pub fn run(page: &[u8], build: Build, exceptions: &Exceptions) -> (Start, Option<Failed>) {
-    let seen = match see(page, build, exceptions) {
-        Ok(seen) => seen,
+    let evidence = match gather(page, build, exceptions) {
+        Ok(evidence) => evidence,
         Err(fault) => {
             let first_line = fault.message.lines().next().unwrap_or_default();
             let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
             return (Start::not_started(format!("{first_line}{help}")), None);
         }
     };
-    match verdict::judge(&seen, build, exceptions) {
-        Verdict::NotStarted(reason) => (Start::not_started(reason), None),
-        Verdict::Failed(failed) => (Start::failed(&seen.browser), Some(failed)),
-        Verdict::Started { warning } => {
+    match verdict::judge(&evidence, build, exceptions) {
+        Ruling::NotStarted(reason) => (Start::not_started(reason), None),
+        Ruling::Failed(failed) => (Start::failed(&evidence.page.browser), Some(failed)),
+        Ruling::Started { warning } => {
             warning.iter().for_each(ui::warn);
-            (Start { warning, ..Start::started(&seen.browser) }, None)
+            (Start { warning, ..Start::started(&evidence.page.browser) }, None)
         }
     }
 }
 
 /// What a page that passed has shown is kept. It is judged afresh each time, since the project's files may have changed.
-fn see(page: &[u8], build: Build, exceptions: &Exceptions) -> Result<Seen> {
-    let program = browser::find()?;
+fn gather(page: &[u8], build: Build, exceptions: &Exceptions) -> Result<Evidence> {
+    let program = &browser::find()?;
     // Asking the browser for its version would take a third of a rebuild's time. An update replaces its file.
-    let settings = format!("{exceptions:?} {:?}", cache::stamp(&files::real_path(&program)));
+    let settings = format!("{exceptions:?} {:?}", cache::stamp(&files::real_path(program)));
     let json = cache::remember_if_lasting("start", &[page, settings.as_bytes()], || {
-        ui::step("Starting", format_args!("the page in {}", ui::path(&program)));
-        let seen = watch::watch(&program, page, exceptions)?;
-        let has_passed = matches!(verdict::judge(&seen, build, exceptions), Verdict::Started { .. });
-        Ok((serde_json::json!(seen).to_string().into_bytes(), has_passed))
+        ui::step("Starting", format_args!("the page in {}", ui::path(program)));
+        let opening = Opening { program, page, server: None, exceptions };
+        let mut evidence = Evidence { page: watch::watch(opening)?, runs_when_served: false, differences: Vec::new() };
+        if served::is_worth_comparing(&evidence.page) && verdict::depends_on_site(&evidence, build, exceptions) {
+            ui::step("Comparing", "it with the same site on a web server");
+            let site = watch::watch(Opening { server: Some(build.server), ..opening })?;
+            evidence.runs_when_served = served::runs(&site) && site.state.has_module;
+            evidence.differences = served::differences(&evidence.page, &site);
+            // A game may do something only by chance.
+            if !evidence.differences.is_empty() && !evidence.page.has_stopped() && evidence.page.fatal_error.is_none() {
+                evidence.page = watch::watch(opening)?;
+                evidence.differences = served::differences(&evidence.page, &site);
+            }
+        }
+        let has_passed = matches!(verdict::judge(&evidence, build, exceptions), Ruling::Started { .. });
+        Ok((serde_json::json!(evidence).to_string().into_bytes(), has_passed))
     })?;
     Ok(serde_json::from_slice(&json).expect("it was written above"))
 }

@@ -1,18 +1,41 @@
 //! What a start means, and what to do about it.
 
-use super::watch::{Halt, Seen};
-use super::{Build, trap};
-use crate::gates::browser::file_at;
+use serde::{Deserialize, Serialize};
+
+use super::served::NOT_LOADED;
+use super::trap;
+use super::watch::{Halt, Observed};
+use crate::gates::browser::{WebServer, file_at};
 use crate::gates::remedies::{self, listed};
-use crate::gates::{Failed, Gate};
-use crate::plan::{Exceptions, Waiver};
-use crate::site::missing;
+use crate::gates::results::{Failed, Gate};
+use crate::settings::{Exceptions, Waiver};
+use crate::site::{Site, missing};
 use crate::support::ui;
 
 const TO_SEE_IT: &str = "to see it fail in your browser, pass --debug; to publish it as it is, pass `--waive start`";
 const NAME_THE_PAGE: &str = "no page of the game's own was found: name yours with --template FILE, or the script that starts it with --script FILE";
 
-pub enum Verdict {
+const OUR_FAULT: &str = "the same site does not do this on a web server, so the fault is this tool's: please report it";
+
+/// What a build knows of its page, beyond the bytes.
+#[derive(Clone, Copy)]
+pub struct Build<'a> {
+    pub site: &'a Site,
+    pub server: &'a WebServer,
+    /// The game's, as the page holds it.
+    pub module: &'a [u8],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Evidence {
+    pub page: Observed,
+    /// Whether the site was served too, and its game ran.
+    pub runs_when_served: bool,
+    /// What the page did, and that site did not.
+    pub differences: Vec<String>,
+}
+
+pub enum Ruling {
     /// With the reason.
     NotStarted(String),
     Failed(Failed),
@@ -21,16 +44,30 @@ pub enum Verdict {
     },
 }
 
-pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
+/// Whether the served site could change the verdict or its remedy.
+pub fn depends_on_site(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> bool {
+    match judge(evidence, build, exceptions) {
+        Ruling::NotStarted(_) => false,
+        Ruling::Started { .. } => true,
+        Ruling::Failed(failed) => {
+            let has_remedy =
+                cause_of_stop(&evidence.page, build.module).is_none_or(|stop| remedies::for_error(&stop).is_some());
+            failed.gate == Gate::PlayErrors && !has_remedy && !build.site.lacks_page()
+        }
+    }
+}
+
+pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruling {
+    let (seen, site) = (&evidence.page, build.site.with_game());
     let fail = |gate, message: &str, remedy: &str| {
-        Verdict::Failed(Failed::new(gate, message, format!("{remedy}\n{TO_SEE_IT}")))
+        Ruling::Failed(Failed::new(gate, message, format!("{remedy}\n{TO_SEE_IT}")))
     };
     let stop = cause_of_stop(seen, build.module);
     let has_left = matches!(seen.halt, Some(Halt::ReloadLoop | Halt::Left));
     let is_running = stop.is_none() && !has_left && seen.state.has_module && seen.has_acted;
     match (&seen.halt, &seen.awaited) {
         _ if seen.state.lacks_graphics => {
-            return Verdict::NotStarted("this browser lacks the graphics that the game asks for".into());
+            return Ruling::NotStarted("this browser lacks the graphics that the game asks for".into());
         }
         (Some(Halt::Hang(seconds)), _) => {
             let message = format!("the game hangs as it starts: one script ran for {seconds} seconds of CPU time");
@@ -38,7 +75,7 @@ pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
             return fail(Gate::PlayHang, &message, remedy);
         }
         (_, Some(address)) if !is_running => {
-            return Verdict::NotStarted(format!("the game waits for {address}, which only its host can supply"));
+            return Ruling::NotStarted(format!("the game waits for {address}, which only its host can supply"));
         }
         _ => {}
     }
@@ -48,6 +85,9 @@ pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
         seen.traffic.requests.iter().cloned().partition(|url| url.starts_with('/'));
     let mut missing: Vec<_> =
         seen.traffic.missing_files.iter().cloned().chain(local.iter().map(|path| file_at(path))).collect();
+    // A file that is in the page, and was not answered, is no matter for a flag.
+    let is_held = |file: &String| site.assets.inventory.files.iter().any(|own| own.name == *file);
+    let unreached: Vec<_> = missing.extract_if(.., |file| is_held(file)).collect();
     let asked = listed("it asks for files that are not in the page:", &missing);
     let embed = |missing: &[String]| remedies::for_missing_files(missing, Some(build.site));
     if let Some(stop) = stop {
@@ -57,7 +97,8 @@ pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
             None if !missing.is_empty() => {
                 fail(Gate::PlayMissingFiles, &format!("{message}\n{asked}"), &embed(&missing))
             }
-            None if build.lacks_page => fail(Gate::PlayErrors, &message, NAME_THE_PAGE),
+            None if site.lacks_page() => fail(Gate::PlayErrors, &message, NAME_THE_PAGE),
+            None if evidence.runs_when_served => fail(Gate::PlayErrors, &message, OUR_FAULT),
             None => fail(Gate::PlayErrors, &message, &general_remedy(seen, build.module)),
         };
     }
@@ -79,10 +120,10 @@ pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
             );
         }
         Some(Halt::Silence) => {
-            return Verdict::NotStarted("the browser stopped answering, though the page was not busy".into());
+            return Ruling::NotStarted("the browser stopped answering, though the page was not busy".into());
         }
         None if !seen.state.is_quiet && (!seen.state.is_unpacked || !seen.has_acted) => {
-            return Verdict::NotStarted("the page was still loading when the wait ended".into());
+            return Ruling::NotStarted("the page was still loading when the wait ended".into());
         }
         _ => {}
     }
@@ -90,25 +131,30 @@ pub fn judge(seen: &Seen, build: Build, exceptions: &Exceptions) -> Verdict {
     if exceptions.waives(Waiver::MissingFile) {
         missing.clear();
     }
-    if missing::find(build.site, &missing).is_served {
+    if missing::find(&site.folders, &missing).is_served {
         let remedy = embed(&missing) + remedies::OR_WAIVE_MISSING_FILES;
-        return Verdict::Failed(Failed::new(Gate::PlayMissingFiles, format!("as the game starts, {asked}"), remedy));
+        return Ruling::Failed(Failed::new(Gate::PlayMissingFiles, format!("as the game starts, {asked}"), remedy));
     }
-    if build.lacks_page && !seen.has_acted {
+    if site.lacks_page() && !seen.has_acted {
         return fail(
             Gate::PlayBlank,
             "nothing would show: the game starts, and does nothing to the page",
             NAME_THE_PAGE,
         );
     }
-    let missing = missing.iter().map(|file| format!("{file} is not in the page"));
+    let is_waived = |line: &&String| exceptions.waives(Waiver::MissingFile) && line.ends_with(NOT_LOADED);
+    let differences: Vec<_> = evidence.differences.iter().filter(|line| !is_waived(line)).cloned().collect();
+    if !differences.is_empty() {
+        return fail(Gate::PlayErrors, &listed("the page does not start as its site does:", &differences), OUR_FAULT);
+    }
+    let missing = missing.iter().chain(&unreached).map(|file| format!("{file} is not in the page"));
     let refused = outside.iter().map(|url| format!("{url} was refused"));
     let survived: Vec<_> = seen.traffic.errors.iter().cloned().chain(missing).chain(refused).collect();
-    Verdict::Started { warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)) }
+    Ruling::Started { warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)) }
 }
 
 /// The most telling of what the page said as it stopped.
-fn cause_of_stop(seen: &Seen, module: &[u8]) -> Option<String> {
+fn cause_of_stop(seen: &Observed, module: &[u8]) -> Option<String> {
     let trap = seen.trap.as_deref().map(|stack| {
         let name = ui::excerpt(stack.lines().next().unwrap_or_default());
         trap::place_of_panic(stack, module).map_or(name, |place| format!("panicked at {}", ui::excerpt(&place)))
@@ -116,7 +162,7 @@ fn cause_of_stop(seen: &Seen, module: &[u8]) -> Option<String> {
     seen.panic.clone().or(trap).or_else(|| seen.state.stop.clone()).or_else(|| seen.fatal_error.clone())
 }
 
-fn general_remedy(seen: &Seen, module: &[u8]) -> String {
+fn general_remedy(seen: &Observed, module: &[u8]) -> String {
     let has_message = seen.panic.as_ref().is_some_and(|panic| panic.contains(": "));
     if (seen.panic.is_none() && seen.trap.is_none()) || has_message {
         return "mend that error".to_owned();

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::gates::browser::{
-    self, CallError, Exception, HEIGHT, Input, NOT_EMBEDDED, Proxy, Record, Tab, Traffic, WIDTH,
+    self, CallError, Exception, HEIGHT, Input, NOT_EMBEDDED, Proxy, Record, Tab, Traffic, WIDTH, WebServer,
 };
 use crate::gates::requests;
-use crate::plan::Exceptions;
+use crate::settings::Exceptions;
 use crate::support::error::Result;
 use crate::support::ui;
 
@@ -55,7 +55,7 @@ pub enum Halt {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Seen {
+pub struct Observed {
     pub browser: String,
     pub state: State,
     pub halt: Option<Halt>,
@@ -83,32 +83,42 @@ pub struct State {
     frames: u64,
 }
 
-pub fn watch(program: &Path, page: &[u8], exceptions: &Exceptions) -> Result<Seen> {
-    let seen = visit(program, page, exceptions, false)?;
+/// A page to open.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    pub program: &'a Path,
+    pub page: &'a [u8],
+    /// The site to open in the page's place.
+    pub server: Option<&'a WebServer>,
+    pub exceptions: &'a Exceptions,
+}
+
+pub fn watch(opening: Opening) -> Result<Observed> {
+    let seen = visit(opening, false)?;
     // A rejection is reported only when its task ends, and the game may have gone on in between.
     let may_have_gone_on =
         seen.has_acted && seen.fatal_error.as_ref().is_some_and(|error| error.contains("(in promise)"));
     if may_have_gone_on && !seen.has_stopped() {
-        let closer = visit(program, page, exceptions, true)?;
+        let closer = visit(opening, true)?;
         return Ok(if closer.halt.is_none() && closer.fatal_error.is_none() { closer } else { seen });
     }
     Ok(seen)
 }
 
-impl Seen {
-    fn has_stopped(&self) -> bool {
+impl Observed {
+    pub fn has_stopped(&self) -> bool {
         self.halt.is_some() || self.panic.is_some() || self.trap.is_some() || self.state.stop.is_some()
     }
 }
 
-fn visit(program: &Path, page: &[u8], exceptions: &Exceptions, sees_throws: bool) -> Result<Seen> {
-    let proxy = Proxy::serving(page, requests::charset(page))?;
+fn visit(Opening { program, page, server, exceptions }: Opening, sees_throws: bool) -> Result<Observed> {
+    let proxy = server.map_or_else(|| Proxy::serving(page, requests::charset(page)), |site| Proxy::of(site.clone()))?;
     let patience = browser::patience(page.len());
     let longest_script = LONGEST_SCRIPT + Duration::from_secs(page.len() as u64 / 1_000_000);
     let visit = browser::visit(program, &proxy, patience, |tab, record| {
         let mut watcher =
             Watcher { tab, record, patience, longest_script, state: State::default(), expected_from: usize::MAX };
-        let halt = watcher.start(&proxy.page_url(), sees_throws).err();
+        let halt = watcher.start(&proxy.page_url(), server.is_some(), sees_throws).err();
         let mut seen = watcher.seen(halt, &proxy, exceptions);
         if seen.fatal_error.is_some() && !seen.has_stopped() && !sees_throws {
             let halt = watcher.wait_for_survival().err();
@@ -122,7 +132,12 @@ fn visit(program: &Path, page: &[u8], exceptions: &Exceptions, sees_throws: bool
         }
         seen
     })?;
-    Ok(Seen { browser: visit.browser, ..visit.outcome })
+    let mut seen = Observed { browser: visit.browser, ..visit.outcome };
+    // What a site answers is no request.
+    seen.traffic
+        .requests
+        .retain(|url| !url.starts_with('/') || server.is_none_or(|site| site(&browser::file_at(url)).is_none()));
+    Ok(seen)
 }
 
 struct Watcher<'a> {
@@ -142,10 +157,10 @@ impl Watcher<'_> {
         self.record.lock().expect("no holder panics")
     }
 
-    fn start(&mut self, url: &str, sees_throws: bool) -> Watched {
+    fn start(&mut self, url: &str, is_served: bool, sees_throws: bool) -> Watched {
         let watch_throws = || if sees_throws { self.tab.watch_throws() } else { Ok(()) };
         self.tab
-            .watch_start()
+            .watch_start(is_served)
             .and_then(|()| watch_throws())
             .and_then(|()| self.tab.go_to(url))
             .map_err(|_| Halt::Silence)?;
@@ -247,7 +262,7 @@ impl Watcher<'_> {
         record.exceptions.iter().take(self.expected_from).find(is_fatal).map(|exception| exception.text.clone())
     }
 
-    fn seen(&mut self, halt: Option<Halt>, proxy: &Proxy, exceptions: &Exceptions) -> Seen {
+    fn seen(&mut self, halt: Option<Halt>, proxy: &Proxy, exceptions: &Exceptions) -> Observed {
         let (fatal_error, record, origin) = (self.fatal_exception(), self.record().clone(), proxy.origin());
         let traffic = Traffic::of(&record, &origin, &proxy.refused(), exceptions);
         let fatal_error = fatal_error.map(|error| ui::excerpt(&error.replace(&origin, "")));
@@ -256,7 +271,7 @@ impl Watcher<'_> {
             let reason: Vec<_> = notice.lines().filter(|line| !line.contains(NOT_EMBEDDED)).collect();
             ui::excerpt(reason.join(" ").trim_start_matches("The game has stopped").trim_start_matches([':', '.', ' ']))
         };
-        Seen {
+        Observed {
             browser: String::new(),
             state: State { stop: self.state.stop.as_ref().map(without_files), ..self.state },
             halt,

@@ -1,4 +1,4 @@
-//! The decoder that a page carries. This is a crate of its own, which the tool compiles to wasm beside `model.rs`.
+//! The decoder that a page carries. This is a crate of its own, which `scripts/build-decoder` compiles to wasm with `model.rs`.
 #![no_std]
 
 mod lanes;

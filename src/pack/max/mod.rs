@@ -5,21 +5,25 @@
 //! stream, and the rest of the archive as it is. The model first learns from the decoder's code, which is there anyway.
 
 mod coder;
-pub mod compile;
 mod lanes;
 mod model;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
+use std::path::Path;
 
 use wasmparser::{Parser, Payload};
 
 use super::costs::Progress;
 use super::format::{self, Archive, Damage};
-use crate::plan::Method;
+use crate::settings::Method;
+use crate::shrink;
 use crate::support::cache;
+use crate::support::error::Error;
 
+/// The decoder's one export.
+const DECODE: &str = "a";
 /// Decoding this much takes a browser some eight seconds. What lies beyond is left to deflate.
 const MOST_MODELLED: usize = 4_000_000;
 
@@ -35,6 +39,13 @@ impl From<Method> for Strength {
     fn from(method: Method) -> Self {
         if method == Method::NearMax { Self::Light } else { Self::Full }
     }
+}
+
+/// The decoder that a page carries. `scripts/build-decoder` compiles them.
+pub fn decoder(strength: Strength, wasm_opt: Option<&Path>) -> Result<Vec<u8>, Error> {
+    let compiled: &[u8] =
+        if strength == Strength::Light { include_bytes!("light.wasm") } else { include_bytes!("full.wasm") };
+    shrink::decoder(compiled, DECODE, wasm_opt)
 }
 
 /// Where the loader finds things.

@@ -7,7 +7,7 @@ use wasmi::{Caller, Engine, Linker, Module, Store};
 use super::Strength::{Full, Light};
 use super::*;
 
-static DECODER: LazyLock<Vec<u8>> = LazyLock::new(|| compile::decoder(Full, None, true).unwrap());
+static DECODER: LazyLock<Vec<u8>> = LazyLock::new(|| decoder(Full, None).unwrap());
 
 /// Empty, tiny, random, repetitive and malformed inputs, each with the range that is to be read as code.
 fn inputs(seed: u64) -> Vec<(Vec<u8>, Range<usize>)> {
@@ -43,7 +43,7 @@ fn decode_in_wasm(decoder: &[u8], primer: &[u8], stream: &[u8], length: usize, c
     linker.func_wrap("a", "a", next_byte).unwrap();
     let mut store = Store::new(&engine, Vec::from(stream).into_iter());
     let instance = linker.instantiate_and_start(&mut store, &Module::new(&engine, decoder).unwrap()).unwrap();
-    let decode = instance.get_typed_func::<(u32, u32), u32>(&store, compile::DECODE).unwrap();
+    let decode = instance.get_typed_func::<(u32, u32), u32>(&store, DECODE).unwrap();
     let mut decode = |is_code: bool, known| decode.call(&mut store, (is_code.into(), known)).unwrap() as u8;
     primer.iter().for_each(|&byte| assert_eq!(decode(true, u32::from(byte) + 256), byte));
     (0..length).map(|at| decode(code.contains(&at), 0)).collect()
@@ -52,7 +52,7 @@ fn decode_in_wasm(decoder: &[u8], primer: &[u8], stream: &[u8], length: usize, c
 #[test]
 fn any_input_comes_back_from_both_decoders() {
     for (seed, strength) in (0..3).flat_map(|seed| [(seed, Light), (seed, Full)]) {
-        let decoder = compile::decoder(strength, None, true).unwrap();
+        let decoder = super::decoder(strength, None).unwrap();
         let primer = &DECODER[code_in(&DECODER)][..seed as usize * 50];
         for (bytes, code) in inputs(seed) {
             let stream = coder::encode(strength, primer, &bytes, code.clone());
@@ -96,11 +96,7 @@ fn the_decoder_is_small_needs_little_memory_and_holds_no_path() {
     assert!(module.memories.iter().map(|memory| memory.initial << 16).sum::<u64>() <= 32_000_000);
     assert!(crate::pack::zlib::estimate(&DECODER) < 1_400);
     assert!(memchr::memmem::find(&DECODER, b".rs").is_none());
-    assert_eq!(
-        compile::decoder(Full, None, true).unwrap(),
-        *DECODER,
-        "it depends on the folder that it was compiled in"
-    );
+    assert_eq!(decoder(Full, None).unwrap(), *DECODER, "it depends on the folder that it was compiled in");
 }
 
 #[test]

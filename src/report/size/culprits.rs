@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::engines;
 use super::parts::{CODE, Part};
 use super::symbol::UNNAMED;
+use crate::engines::{self, Feature};
 
 /// A culprit that takes less than this many thousandths of the page is not worth the reader's time.
 const LEAST_SHARE: usize = 5;
@@ -69,7 +69,13 @@ pub struct Culprit {
 /// Largest first.
 pub fn find(page: &Part) -> Vec<Culprit> {
     let crates: Vec<_> = page.parts.iter().filter(|part| part.name == CODE).flat_map(|code| &code.parts).collect();
-    let mut culprits = if engines::is_bevy(&crates) { engines::in_bevy(&crates) } else { in_functions(&crates) };
+    let in_feature = |Feature { name, crates: starts, remedy }: &Feature| {
+        let own = crates.iter().filter(|krate| starts.iter().any(|start| krate.name.starts_with(start)));
+        Culprit { name, bytes: own.map(|krate| krate.bytes).sum(), remedy }
+    };
+    // An author cannot rid a large engine of `core::fmt`, but can turn its features off.
+    let features = engines::features(&Vec::from_iter(crates.iter().map(|krate| krate.name.as_str())));
+    let mut culprits = features.map_or_else(|| in_functions(&crates), |all| all.iter().map(in_feature).collect());
     culprits.sort_by_key(|culprit| std::cmp::Reverse(culprit.bytes));
     culprits.into_iter().filter(|culprit| culprit.bytes * 1_000 >= page.bytes * LEAST_SHARE).collect()
 }

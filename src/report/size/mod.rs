@@ -1,7 +1,6 @@
 //! Where a page's bytes go: as a table, as JSON and as a treemap.
 
 mod culprits;
-mod engines;
 mod parts;
 mod symbol;
 mod table;

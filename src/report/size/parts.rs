@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use wasmparser::{ExternalKind, Parser, Payload, TypeRef};
 
-use crate::glue::bundle::{File, is_script};
+use crate::link::bundle::{File, is_script};
 use crate::pack::Costs;
 use crate::shrink::Shrunk;
 
@@ -39,9 +39,10 @@ impl Part {
     }
 }
 
-/// `packed_length` is how much of the page is the payload and its loader, and `game` is the user's crate.
-pub fn measure(page: &str, shrunk: &Shrunk, packed_length: usize, game: &str) -> Part {
-    let costs = Costs::measure(page);
+/// `document` is the page, or the frame in it that holds the game. `packed_length` is how much of that is the payload and
+/// its loader, and `game` is the user's crate.
+pub fn measure(page: &str, document: &str, shrunk: &Shrunk, packed_length: usize, game: &str) -> Part {
+    let costs = Costs::measure(document);
     let bundle = &shrunk.bundle;
     let file = |(file, bytes): (&File, usize)| Part::leaf(&file.name, bytes, file.bytes.len());
     let mut parts = module(shrunk, &costs, game);
@@ -65,8 +66,8 @@ fn module(shrunk: &Shrunk, costs: &Costs, game: &str) -> Vec<Part> {
     let mut crates: BTreeMap<String, BTreeMap<String, Part>> = BTreeMap::new();
     let mut data = Part::leaf("data", 0, 0);
     let mut symbols = shrunk.symbols.iter();
-    // miniquad exports functions of its own. Any other export was written, or declared by a macro, in the game's crate.
-    let has_others_exports = shrunk.symbols.iter().any(|symbol| symbol.contains("miniquad"));
+    // Unless the engine exports functions of its own, an export was written, or declared by a macro, in the game's crate.
+    let has_others_exports = shrunk.symbols.iter().any(|symbol| crate::engines::has_own_exports(symbol));
     let (mut exported, mut index) = (BTreeSet::new(), 0);
     let mut body_start = 0;
     for payload in Parser::new(0).parse_all(module).flatten() {

@@ -13,7 +13,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping};
 use oxc_span::{GetSpan, Span};
 
-use super::link::PREFIX;
+use super::marks::PREFIX;
 use super::{Source, range};
 use crate::support::edits::Edits;
 use crate::support::error::Result;
@@ -34,6 +34,11 @@ pub struct Request {
     pub names: Vec<String>,
     /// Where it stands, if it is a call of `import()`.
     pub call: Option<Range<usize>>,
+}
+
+/// What a script imports.
+pub fn requests(source: &Source) -> Result<Vec<Request>> {
+    Interface::read(source).map(|interface| interface.requests)
 }
 
 /// What a name of the module stands for.

@@ -8,15 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::interface::{Binding, DEFAULT, Interface, NAMESPACE};
-use super::marks::{as_written, is_as_written, minifiable};
+use super::marks::{PREFIX, as_written, is_as_written, minifiable};
 use super::{Author, Kind, Request, Source, quote};
 use crate::support::edits::Edits;
 use crate::support::error::{Result, nearest};
 use crate::web::address::HOLE;
 
 const RUNTIME: &str = include_str!("../../../templates/modules.js");
-/// Begins every name that the linker makes up. No script is likely to use it.
-pub(super) const PREFIX: &str = "$$linked_";
 /// The name of each module's function.
 pub(super) const MODULE: &str = "$$linked_module";
 /// Carries `import()` out to classic scripts, without a global that they could see by name.

@@ -8,6 +8,8 @@ use oxc_ast::ast::Program;
 
 use super::range;
 
+/// Begins every name that the linker makes up. No script is likely to use it.
+pub(super) const PREFIX: &str = "$$linked_";
 const BEGIN: &str = "/*$$linked_minify*/";
 const END: &str = "/*$$linked_end*/";
 const AS_WRITTEN: &str = "/*$$linked_as_written*/";
@@ -22,7 +24,7 @@ pub fn as_written(code: &str) -> String {
     format!("{code}\n{AS_WRITTEN}")
 }
 
-pub(super) fn is_as_written(code: &str) -> bool {
+pub fn is_as_written(code: &str) -> bool {
     code.contains(AS_WRITTEN)
 }
 

@@ -5,7 +5,7 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::{Kind, nesting};
+use super::nesting;
 use crate::web::text::TooDeep;
 
 /// Whatever reads a script's tree recurses, and this holds the deepest that is let through. Only the part used is paid for.
@@ -22,12 +22,6 @@ pub enum Goal {
     Handler,
     /// Text that may not be code at all.
     Guess,
-}
-
-impl From<Kind> for Goal {
-    fn from(kind: Kind) -> Self {
-        if kind == Kind::Module { Self::Module } else { Self::Classic }
-    }
 }
 
 #[derive(Debug)]

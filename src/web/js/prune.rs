@@ -12,7 +12,8 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
 
-use super::link::{MODULE, PREFIX};
+use super::link::MODULE;
+use super::marks::PREFIX;
 use super::{Source, Survey, range};
 use crate::support::edits::Edits;
 use crate::support::error::Result;

@@ -52,6 +52,28 @@ impl Survey {
         self.free.contains(name) || self.members.contains(name) || self.strings.contains(name)
     }
 
+    /// Whether it has any way to load a file.
+    pub fn can_load(&self) -> bool {
+        const WAYS: &str = "fetch XMLHttpRequest Audio setAttribute setAttributeNS innerHTML outerHTML insertAdjacentHTML \
+                            FontFace Worker SharedWorker addModule setProperty insertRule write backgroundImage";
+        WAYS.split_whitespace().any(|name| self.reaches(name)) || self.sets_address() || self.holds_css_address()
+    }
+
+    pub fn sets_address(&self) -> bool {
+        ["src", "srcset", "poster", "baseVal", "download"].iter().any(|name| self.defined.contains(*name))
+            || self.reaches("Audio")
+    }
+
+    pub fn holds_css_address(&self) -> bool {
+        self.strings.iter().any(|text| ["url(", "@import", "image-set("].iter().any(|start| text.contains(start)))
+    }
+
+    /// Whether it instantiates a WebAssembly module by itself.
+    pub fn instantiates(&self) -> bool {
+        self.free.contains("WebAssembly")
+            && ["instantiate", "instantiateStreaming", "Instance"].iter().any(|name| self.members.contains(*name))
+    }
+
     /// Whether it may put something called `name` into a module's imports.
     pub fn offers(&self, name: &str) -> bool {
         self.defined.contains(name) || self.declared.contains(name) || self.strings.contains(name)

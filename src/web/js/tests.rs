@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::support::error::Result;
 use crate::web::address;
 
 /// Modules by their specifiers.

@@ -1,5 +1,6 @@
 // Tells the start whether a built page has loaded all that it starts with, and each time that the game does something
 // which a player could see. It runs after `frames.js`, in the page and in its frames.
+/* global IS_SERVED */
 (() => {
   const scope = /** @type {Record<string, any>} */ (/** @type {unknown} */ (globalThis));
   const binding = scope.stickfightGate;
@@ -35,8 +36,8 @@
     asked.then((adapter) => (lacksGraphics = !adapter), () => {});
   });
 
-  /** The loader ends by adding a script that carries the module. A frame has no loader. */
-  let isUnpacked = window !== top;
+  /** The loader ends by adding a script that carries the module. A served page has no loader, and a frame may have none. */
+  let isUnpacked = false;
   /** @type {WeakSet<Node>} What the parser made. Our runtime takes it out and puts it back, script by script. */
   const markup = new WeakSet();
   /** @type {string | undefined} What our own notice tells the player. */
@@ -62,6 +63,10 @@
   /** @param {Node} root */
   const observe = (root) => observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   observe(document);
+  document.addEventListener("readystatechange", () => {
+    noteChanges(observer.takeRecords());
+    isUnpacked ||= IS_SERVED || (window !== top && !document.getElementById("gamePayload"));
+  });
   watch(Element.prototype, "attachShadow", observe);
 
   /** Keeps what the game did before an error apart from what it does afterwards. */
@@ -72,7 +77,6 @@
   for (const type of ["error", "unhandledrejection"]) addEventListener(type, drawLine, true);
   // A panic lies deep under the game's own code.
   scope.Error.stackTraceLimit = 30;
-  if (window !== top) return;
 
   /** A game has all that it starts with once it has gone this long, and this many frames, without loading a file. */
   const QUIET_MS = 700;
@@ -119,7 +123,7 @@
   /** @param {unknown} instance or a promise of one */
   const noteModule = (instance) => {
     noteChanges(observer.takeRecords());
-    if (!isUnpacked) return;
+    if (!isUnpacked && !IS_SERVED) return;
     hasModule = true;
     Promise.resolve(instance).then(
       () => ((isLinked = true), noteLoad()),
@@ -135,18 +139,32 @@
     },
   });
 
+  /** @returns {any[]} The probes of the pages in frames. One that is out of sight gets no frames, and is never quiet. */
+  const framed = () =>
+    [...document.querySelectorAll("iframe")]
+      .filter((frame) => frame.contentDocument?.scripts.length && frame.checkVisibility())
+      .flatMap((frame) => /** @type {any} */ (frame.contentWindow).stickfightStart ?? []);
+
   Object.defineProperty(scope, "stickfightStart", {
     value: {
       state() {
-        const isQuiet = hasStarted() && !isLoading() && !timers;
+        const isQuiet = (window !== top || hasStarted()) && !isLoading() && !timers;
         // A page may try again in another way, but no other way supplies an import that it lacks.
         const stop = notice ?? (isQuiet && (!isLinked || refusal?.includes("Import #")) ? refusal : undefined);
-        return JSON.stringify({ stop, isQuiet, isUnpacked, hasModule, lacksGraphics, frames });
+        const state = { stop, isQuiet, isUnpacked, hasModule, lacksGraphics, frames };
+        for (const inner of framed().map((probe) => JSON.parse(probe.state()))) {
+          state.stop ??= inner.stop;
+          state.isQuiet &&= inner.isQuiet;
+          state.hasModule ||= inner.hasModule;
+          state.lacksGraphics ||= inner.lacksGraphics;
+        }
+        return JSON.stringify(state);
       },
       pressButton() {
         const button = [...document.querySelectorAll("button")].find((button) => button.checkVisibility());
         if (button) noteLoad();
         button?.click();
+        if (!button) framed().forEach((probe) => probe.pressButton());
       },
       noteThrow() {
         drawLine();

@@ -1,0 +1,147 @@
+//! What a project puts on its web server by itself: its page as plain HTML, and the files that it declares.
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use walkdir::WalkDir;
+
+use super::decision::Project;
+use super::template::{self, Template};
+use super::trunk::{self, TrunkOutput};
+use super::{bevy_cli, bundler, npm};
+use crate::settings::Mapping;
+use crate::support::error::{Error, Result};
+use crate::support::{files, own_output, ui};
+use crate::web::{html, js, text};
+
+const BUILT_IN: &str = include_str!("../../templates/page.html");
+
+#[derive(Default)]
+pub struct Contents {
+    /// `None` for the built-in page.
+    pub path: Option<PathBuf>,
+    /// The page as the user wrote it.
+    pub source: String,
+    /// What it declares, which its style sheets and classic scripts take on.
+    pub encoding: Option<&'static Encoding>,
+    /// The page with Tera's and the build tool's work done.
+    pub html: String,
+    /// Whether it puts the title that it is given into its own `<title>`.
+    pub shows_title: bool,
+    /// The folder of its host that the site was written to lie in, as `/my-game/`.
+    pub public_url: Option<String>,
+    /// Folders and files to embed whole, with the reason.
+    pub declared: Vec<(Vec<Mapping>, &'static str)>,
+    /// Files that the build tool would have written, by address.
+    pub generated: Vec<(String, Vec<u8>)>,
+    /// The addresses of scripts that the game starts its workers with.
+    pub workers: Vec<(String, js::Kind)>,
+    /// Files that the page's scripts load by names which they work out.
+    pub named: Vec<PathBuf>,
+    /// The script that a bundler would start from, where no tag leads to it.
+    pub entry: Option<PathBuf>,
+    /// The names of the packages that stand for the game in an import.
+    pub game_packages: Vec<String>,
+    /// Other files that went into the page.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// What a page may be filled in with.
+pub struct PageVariables<'a> {
+    pub title: &'a str,
+    /// The JSON of the palette block.
+    pub palette: &'a str,
+    /// The stem of each module's file, in the order of [`Project::modules`].
+    pub module_names: &'a [String],
+    pub module: &'a [u8],
+}
+
+impl Contents {
+    /// A page as it is on disk, or else the built-in one.
+    pub fn of_page(path: Option<&Path>) -> Result<Self> {
+        let bytes = path.map(|path| files::read("the page", path, text::LARGEST)).transpose()?;
+        let bytes = bytes.as_deref().unwrap_or(BUILT_IN.as_bytes());
+        if let Some(path) = path.filter(|_| own_output::is_built_page(bytes)) {
+            return Err(Error::input(format!("{} is a page that this tool built", ui::path(path)))
+                .help("give --template the page that it was built from"));
+        }
+        let marked = Encoding::for_bom(bytes).map(|(marked, _)| marked.output_encoding());
+        let encoding = marked.or(html::declared_encoding(bytes));
+        let source = text::decode(bytes, encoding).into_owned();
+        Ok(Self { path: path.map(Path::to_owned), html: source.clone(), source, encoding, ..Self::default() })
+    }
+
+    pub fn of(project: &Project, variables: &PageVariables) -> Result<Self> {
+        let path = project.page.as_ref().map(|page| page.path.as_path());
+        let mut contents = Self::of_page(path)?;
+        let (module_name, workers) =
+            variables.module_names.split_first().map_or(("", &[][..]), |(own, rest)| (own, rest));
+        contents.fill_in(&bevy_cli::with_entrypoint(&contents.source, module_name), variables, project)?;
+        contents.declared.push((Vec::from_iter(project.assets.clone()), "Bevy loads from it"));
+        let Some(path) = path else { return Ok(contents) };
+
+        if let Some(trunk) = &project.trunk {
+            let output = trunk::expand(&contents.html, path, &trunk.settings, workers)?;
+            contents.add_trunks(output, path, variables.module);
+        }
+        if project.modules.is_empty() {
+            let folder = project.built_folder.as_deref().or(path.parent()).unwrap_or(path);
+            contents.public_url = bundler::public_url(path, folder);
+        }
+        contents.named.extend(project.bundled.iter().flat_map(|own| own.chunks.iter().chain([&own.module])).cloned());
+        contents.entry = project.mentions.entry.clone();
+        let near =
+            [path].into_iter().chain(contents.entry.as_deref()).flat_map(|file| file.ancestors().skip(1).take(3));
+        contents.game_packages = near.flat_map(npm::linked_games).collect();
+        Ok(contents)
+    }
+
+    pub fn name(&self) -> String {
+        self.path.as_deref().map_or_else(|| "the built-in template".to_owned(), ui::path)
+    }
+
+    fn fill_in(&mut self, text: &str, variables: &PageVariables, project: &Project) -> Result<()> {
+        let template = Template { name: &self.name(), text };
+        if self.path.as_deref().is_none_or(template::is_tera) {
+            self.shows_title = template.shows_title();
+            self.html = text::utf8(template.render(variables.title, variables.palette)?.as_bytes()).into_owned();
+            return Ok(());
+        }
+        if let Some(variable) = template.variable_used().filter(|_| project.built_folder.is_none()) {
+            ui::warn(format_args!(
+                "{0} has `{variable}` in braces, which is left as it is; if Tera should fill it in, rename the file to \
+                 {0}.tera",
+                template.name
+            ));
+        }
+        self.html = text.to_owned();
+        Ok(())
+    }
+
+    fn add_trunks(&mut self, mut output: TrunkOutput, page: &Path, module: &[u8]) {
+        output.warnings.iter().for_each(ui::warn);
+        if !output.needless.is_empty() {
+            let names = Vec::from_iter(output.needless.iter().map(String::as_str)).join(", ");
+            ui::step("Ignoring", format_args!("Trunk's {names}: of no use in one file"));
+        }
+        if uses_bindings(&output, page, module) {
+            output.publish_bindings();
+        }
+        self.html = text::utf8(output.html.as_bytes()).into_owned();
+        self.declared.insert(0, (output.copies, "copied for Trunk"));
+        (self.public_url, self.generated, self.workers) = (output.public_url, output.generated, output.workers);
+        self.inputs = output.inlined;
+    }
+}
+
+/// Whether anything that runs in the page names the global that Trunk gives the game's exports to.
+fn uses_bindings(trunk: &TrunkOutput, page: &Path, module: &[u8]) -> bool {
+    let Some(name) = &trunk.bindings_name else { return false };
+    let holds = |bytes: &[u8]| memchr::memmem::find(bytes, name.as_bytes()).is_some();
+    let beside = super::repository::entries(page.parent().unwrap_or(page)).into_iter();
+    let copied = trunk.copies.iter().flat_map(|copy| WalkDir::new(&copy.from)).flatten().map(|entry| entry.into_path());
+    let mut scripts = beside.chain(copied).filter(|path| crate::web::address::is_script(&path.to_string_lossy()));
+    holds(trunk.html.as_bytes())
+        || holds(module)
+        || scripts.any(|path| std::fs::read(path).is_ok_and(|bytes| holds(&bytes)))
+}
