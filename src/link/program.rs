@@ -9,7 +9,7 @@ use super::bundle::{Bundle, File, PAGE_SCRIPT, SERVED_SCRIPT, WORKER_PRELUDE};
 use super::resolve::Resolver;
 use super::schedule::{self, Placeholder, Schedule, Scheduled};
 use crate::settings::Exceptions;
-use crate::site::{Page, Site};
+use crate::site::{self, Page, Site};
 use crate::support::error::Result;
 use crate::web::address;
 use crate::web::js::{self, Kind, Linker, Names, Source, Survey, call_template};
@@ -57,7 +57,7 @@ pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
         files.push(File { name: format!("{SERVED_SCRIPT}{}", address::within_root(path)), bytes: code.into_bytes() });
     }
     for asset in &site.assets.files {
-        let bytes = asset.read("the file", u64::MAX)?;
+        let bytes = asset.read("the file", site::FILE_LIMIT)?;
         // A file that nothing is seen to run may be run all the same.
         let code = address::is_script(&asset.name)
             .then(|| Source::glue(&asset.name, Kind::Classic, String::from_utf8_lossy(&bytes)));

@@ -3,7 +3,7 @@
 use wasmi::{Caller, Engine, ExternType, Linker, Module, Store, Val};
 
 use super::*;
-use crate::glue::{kit, miniquad, own_script, wasm_bindgen};
+use crate::engines::{kit, miniquad, wasm_bindgen};
 
 /// What each export returned for each argument, with `None` for a trap; what the module told its host; its memory.
 #[derive(Debug, PartialEq)]
@@ -49,7 +49,7 @@ fn shrunk(text: &str, script: &str, linkage: Linkage) -> Shrunk {
 /// Shrinks a module whose export is `run`, and asserts that it still does the same.
 #[track_caller]
 fn same_after_shrinking(text: &str) -> Shrunk {
-    let after = shrunk(text, "", own_script::LINKAGE);
+    let after = shrunk(text, "", Linkage::OPEN);
     let before = run(&wat::parse_str(text).unwrap(), &["run"]);
     assert!(before.results.iter().any(Option::is_some), "the module only ever traps");
     assert_eq!(run(&after.bundle.module, &["run"]), before, "{text}");
@@ -119,7 +119,7 @@ fn table_fill_becomes_a_loop_that_fills_and_traps_alike() {
                 (select (result funcref) (ref.null func) (ref.func $entry) (i32.and (local.get $n) (i32.const 1)))
                 (local.get $n))
             (call $nulls (i32.const 0))))"#;
-    let (before, after) = (wat::parse_str(text).unwrap(), shrunk(text, "", own_script::LINKAGE));
+    let (before, after) = (wat::parse_str(text).unwrap(), shrunk(text, "", Linkage::OPEN));
     let table_fill = [0xfc, 0x11];
     assert!(holds(&before, &table_fill) && !holds(&after.bundle.module, &table_fill));
     assert!(after.bundle.module.len() < after.stripped_bytes, "wasm-opt did not run");
@@ -204,7 +204,7 @@ fn random_programs_do_the_same_after_every_pass() {
                     (global.set $fuel (i32.const 30)) (call $f7 (local.get 0)))
                 (func (export "safe") (param i32) (result i32) (local.get 0)))"#
         );
-        let (before, after) = (wat::parse_str(&text).unwrap(), shrunk(&text, "", own_script::LINKAGE).bundle.module);
+        let (before, after) = (wat::parse_str(&text).unwrap(), shrunk(&text, "", Linkage::OPEN).bundle.module);
         let (behaviour, now) = (run(&before, &["run", "safe"]), run(&after, &["run", "safe"]));
         assert_eq!(now, behaviour, "seed {seed}");
         assert!(after.len() < before.len());
@@ -244,7 +244,7 @@ fn a_name_that_may_be_looked_up_by_a_string_stays() {
 #[test]
 fn the_users_own_script_keeps_every_name() {
     let own = "function unusedGlobal() { class Visible {} return new Visible(); } start({ kit: { kit_never() {} } });";
-    let Bundle { script, module, .. } = shrunk(KIT_MODULE, &js::as_written(own), own_script::LINKAGE).bundle;
+    let Bundle { script, module, .. } = shrunk(KIT_MODULE, &js::as_written(own), Linkage::OPEN).bundle;
     assert_eq!(exports(&module), ["__heap_base", "memory", "kit_frame", "kit_spare"]);
     assert_eq!(script, own);
 }
@@ -285,7 +285,7 @@ fn symbols_follow_their_functions_and_do_not_change_the_module() {
                 (func ${second} (export "y") (call $tell (i32.const 2)) (call $tell (i32.const 3))))"#
         )
     };
-    let [one, other] = [text("alpha", "beta"), text("zeta", "eta")].map(|text| shrunk(&text, "", own_script::LINKAGE));
+    let [one, other] = [text("alpha", "beta"), text("zeta", "eta")].map(|text| shrunk(&text, "", Linkage::OPEN));
     assert_eq!(one.bundle.module, other.bundle.module);
     let module = walrus::Module::from_buffer(&one.bundle.module).unwrap();
     let place = module.funcs.iter_local().position(|(id, _)| id == module.exports.get_func("y").unwrap()).unwrap();

@@ -269,7 +269,7 @@ impl<'a> Crawl<'a> {
         let placed = |error: Error| error.at(&place.0, place.1);
         match (load.way, source) {
             (Way::Worker | Way::Element, _) => {
-                drop(self.asked.insert(address::within_root(&load.path).into(), load.way))
+                self.asked.insert(address::within_root(&load.path).into(), load.way);
             }
             (_, Some(source)) => {
                 self.scripts

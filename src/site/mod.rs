@@ -18,6 +18,7 @@ mod references;
 mod scripts;
 mod whole;
 
+pub use asset::LIMIT as FILE_LIMIT;
 pub use assets::refuse_too_much;
 pub use build::{Materials, build};
 pub use crawl::read_script;

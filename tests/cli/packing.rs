@@ -120,11 +120,14 @@ fn a_long_unpacking_shows_progress_and_brings_every_file() {
 }
 
 #[test]
-fn max_says_what_it_needs_when_there_is_no_rustc() {
+fn max_needs_no_rustc() {
     let sandbox = Sandbox::new();
     write_game(&sandbox, 1);
-    let mut command = sandbox.command(&[&BUILD[..], &["--pack", "max"]].concat());
-    Run::of(command.env("RUSTC", sandbox.path("missing"))).exits(1).says("rustup target add").says("--pack deflate");
+    for method in ["max", "near-max"] {
+        let mut command = sandbox.command(&[&BUILD[..], &["--pack", method]].concat());
+        Run::of(command.env("RUSTC", sandbox.path("missing")).env("PATH", "")).exits(0);
+        assert!(sandbox.read("dist/index.html").contains(&format!("type={method}/")));
+    }
 }
 
 /// Builds with a cache of the sandbox's own, and returns the page.

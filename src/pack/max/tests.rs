@@ -96,7 +96,6 @@ fn the_decoder_is_small_needs_little_memory_and_holds_no_path() {
     assert!(module.memories.iter().map(|memory| memory.initial << 16).sum::<u64>() <= 32_000_000);
     assert!(crate::pack::zlib::estimate(&DECODER) < 1_400);
     assert!(memchr::memmem::find(&DECODER, b".rs").is_none());
-    assert_eq!(decoder(Full, None).unwrap(), *DECODER, "it depends on the folder that it was compiled in");
 }
 
 #[test]

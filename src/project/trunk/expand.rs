@@ -96,7 +96,7 @@ fn missing(path: &Path, trunk: &TrunkSettings) -> Error {
 }
 
 /// The path of a public URL, unless it is relative or the root.
-fn prefix(public_url: &str) -> Option<String> {
+pub(super) fn prefix(public_url: &str) -> Option<String> {
     let whole = url::Url::parse(public_url).ok();
     let path = whole.as_ref().map_or(public_url, url::Url::path).strip_prefix('/')?.trim_matches('/');
     (!path.is_empty()).then(|| format!("/{path}/"))

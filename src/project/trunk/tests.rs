@@ -1,7 +1,10 @@
 use std::fs;
 
+use super::expand::prefix;
 use super::*;
+use crate::project::source::GAME_GLUE as GLUE;
 use crate::support::error::Result;
+use crate::web::text;
 
 struct Folder(tempfile::TempDir);
 

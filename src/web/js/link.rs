@@ -347,7 +347,9 @@ impl Writer<'_> {
                     getters += &format!("get {}() {{ return {}; }},\n", quote(&name), self.read(origin));
                 }
             }
-            let object = format!("{{ __proto__: null, [Symbol.toStringTag]: \"Module\",\n{getters}}}");
+            let object = format!(
+                "Object.defineProperty({{ __proto__: null,\n{getters}}}, Symbol.toStringTag, {{ value: \"Module\" }})"
+            );
             let name = format!("{PREFIX}namespace{unit}");
             text += &format!("function {name}() {{ return {name}.object ??= {object}; }}\n");
         }
