@@ -5,11 +5,12 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::REPORT_VERSION as VERSION;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::text;
 
+/// Of the JSON. A field may be added within a version; none is removed or changes its meaning.
+pub const REPORT_VERSION: u64 = 1;
 const LARGEST_REPORT: u64 = 16_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,8 +36,8 @@ impl Baseline {
             }),
         };
         match number("version")? {
-            Some(1..=VERSION) => {}
-            Some(version) if version > VERSION => {
+            Some(1..=REPORT_VERSION) => {}
+            Some(version) if version > REPORT_VERSION => {
                 return Err(format!("is a version {version} report, from a newer stickfight-build than this one"));
             }
             _ => return Err("is not a report: it has no \"version\"".to_owned()),

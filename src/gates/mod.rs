@@ -8,54 +8,22 @@ mod remedies;
 mod requests;
 mod results;
 mod start;
+mod subject;
 mod zip;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, REPORT_VERSION};
 pub use requests::{Finding, Requests, find_requests};
-pub use results::{Failed, Gate, Play, REPORT_VERSION, Report, Stage, Start, StartOutcome};
+pub use results::{Failed, Gate, Play, Report, Stage, Start, StartOutcome};
 pub use start::Build;
+pub use subject::Subject;
 pub use zip::{archive as zip, holds as zip_holds};
 
 pub use crate::pack::LARGEST_PAGE;
 use crate::settings::{GateArgs, Waiver};
 use crate::support::error::{Doing, Error, Failure, Result};
 use crate::support::ui;
-
-/// A page to judge, and what is known of its making.
-pub struct Subject<'a> {
-    pub page: &'a [u8],
-    pub path: &'a Path,
-    /// Lines for the summary, such as the game and the palette.
-    pub facts: Vec<(&'static str, String)>,
-    /// The bytes after each stage.
-    pub stages: &'a [(&'static str, usize)],
-    /// The user's template and scripts, so that a finding can name the place in their file.
-    pub sources: &'a [(PathBuf, String)],
-    /// `None` for a page that was not built just now, which only `--play` starts.
-    pub build: Option<Build<'a>>,
-    /// Such a page is wanted most when it fails, so it is not started.
-    pub is_for_debugging: bool,
-    /// Called only for a page that is too large.
-    pub largest_parts: Option<&'a dyn Fn() -> Vec<(String, usize)>>,
-}
-
-impl<'a> Subject<'a> {
-    /// A page of whose making nothing is known.
-    pub fn finished(page: &'a [u8], path: &'a Path) -> Self {
-        Self {
-            page,
-            path,
-            facts: Vec::new(),
-            stages: &[],
-            sources: &[],
-            build: None,
-            is_for_debugging: false,
-            largest_parts: None,
-        }
-    }
-}
 
 /// What the gates found, and the files that they made on the way.
 pub struct Verdict {

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::baseline::Baseline;
 use super::browser::Traffic;
-use super::{Baseline, Finding};
+use super::requests::Finding;
 use crate::site::Inventory;
 use crate::support::error::{Error, Failure};
-
-/// Of the JSON. A field may be added within a version; none is removed or changes its meaning.
-pub const REPORT_VERSION: u64 = 1;
 
 /// A size is `None` where it was not measured, and a limit where none was set.
 #[derive(Debug, Default, Serialize)]

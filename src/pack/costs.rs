@@ -3,32 +3,14 @@
 use std::io::Read;
 use std::ops::Range;
 
+use super::body::{Body, Coding};
 use super::elements::Payload;
-use super::format::{self, Body, Coding, Lengths};
-use super::{Method, zlib};
+use super::format::{self, Lengths};
+use super::progress::Progress;
+use super::zlib;
 use crate::link::bundle::{Bundle, File};
-use crate::settings::Encoding;
+use crate::settings::{Encoding, Method};
 use crate::web::html::{Document, Syntax};
-
-/// How much of a decoder's input it takes to get to places in its output.
-pub struct Progress(Vec<(u32, u32)>);
-
-impl Progress {
-    pub fn starting_at(read: usize) -> Self {
-        Self(vec![(0, read as u32)])
-    }
-
-    pub fn note(&mut self, written: usize, read: usize) {
-        if self.0.last().is_some_and(|&(last, _)| written > last as usize) {
-            self.0.push((written as u32, read as u32));
-        }
-    }
-
-    pub fn at(&self, offset: usize) -> usize {
-        let first_past = self.0.partition_point(|&(written, _)| (written as usize) < offset);
-        self.0[first_past.min(self.0.len() - 1)].1 as usize
-    }
-}
 
 pub struct Costs {
     /// Of the archive's coded start, in the body.

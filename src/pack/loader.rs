@@ -1,9 +1,9 @@
 //! The script in the page that unpacks the payload.
 
+use super::body::{Body, Coding};
 use super::elements::Format;
-use super::format::{self, Body, Coding};
-use super::{Method, max};
-use crate::settings::Encoding;
+use super::{format, max};
+use crate::settings::{Encoding, Method};
 use crate::support::error::Result;
 use crate::web::js::{self, Kind, Names, Source};
 

@@ -1,5 +1,6 @@
 //! Compresses a bundle into the payload of a page, and reads it back.
 
+mod body;
 mod costs;
 mod elements;
 mod encoding;
@@ -7,6 +8,7 @@ mod format;
 mod loader;
 mod lzma;
 mod max;
+mod progress;
 #[cfg(test)]
 mod tests;
 mod zlib;
@@ -18,10 +20,11 @@ use crate::settings::{Effort, Encoding, Method};
 use crate::support::error::{Error, Result};
 use crate::support::{cache, ui};
 use crate::web::html::{Document, Syntax};
+use body::Body;
 pub use costs::Costs;
 pub use elements::find as find_payload;
 use elements::{Format, Payload, damaged};
-use format::{Archive, Body};
+use format::Archive;
 
 pub const LARGEST_PAGE: u64 = 256_000_000;
 /// A larger bundle takes long enough to arrive to call for a loading screen, whose code then hardly counts.

@@ -5,8 +5,8 @@ use std::num::NonZeroU64;
 
 use libdeflater::{CompressionLvl, Compressor};
 
-use super::costs::Progress;
 use super::format::{Damage, MOST_BYTES, TOO_MUCH};
+use super::progress::Progress;
 use crate::settings::Effort;
 
 /// Past this, zopfli's seconds a megabyte are too long a wait for its last percent.

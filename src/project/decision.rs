@@ -8,8 +8,7 @@ use super::cargo_project::{CargoProject, CrateRequest};
 use super::mentions::{Mentions, plain};
 use super::pages::{self, FoundPage, ModuleNames};
 use super::repository::{self, HtmlFile, Search};
-use super::source::{Crate, ModuleSource};
-use super::target::Wanted;
+use super::source::{Crate, ModuleSource, Wanted};
 use super::trunk::{self, TrunkPage};
 use super::workspace::{EngineCrates, same_file};
 use super::{below, bevy_cli, listing};
@@ -149,9 +148,7 @@ impl Project {
                 target.iter().map(|trunk| page(&trunk.path, "it is Trunk's target", false)).collect();
             pages.extend(places.iter().map(|(path, reason)| page(path, reason, false)));
             pages.extend(other.iter().map(|trunk| page(&trunk.path, "Trunk builds this crate from it", true)));
-            pages.extend(
-                searches.then(|| pages::naming_the_game(&game, &repository, &search, &names)).unwrap_or_default(),
-            );
+            pages.extend(pages::naming_the_game(&game, &repository, &search, &names).into_iter().filter(|_| searches));
             self.choose_page(pages);
         }
         if !flags.no_discover && !game.built_in {

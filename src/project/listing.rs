@@ -12,6 +12,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::support::{files, ui};
 use crate::web::text;
 
+/// The files that say how a project is built, in lower case.
+pub const MANIFESTS: &str = "cargo.toml cargo.lock trunk.toml trunk.json rust-toolchain rust-toolchain.toml package.json \
+                             package-lock.json pnpm-lock.yaml yarn.lock";
 /// The walk ends here: the tool was run in a folder that is no project's.
 const MOST_FILES: usize = 100_000;
 const LARGEST_GITIGNORE: u64 = 10_000_000;

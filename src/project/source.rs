@@ -57,6 +57,15 @@ pub enum TargetKind {
     Example,
 }
 
+/// The target that a flag or Trunk asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    pub bin: Option<String>,
+    pub example: Option<String>,
+    /// A binary or the library.
+    pub either: Option<String>,
+}
+
 /// The cargo features to build with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Features {

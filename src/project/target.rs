@@ -7,20 +7,11 @@ use cargo_metadata::{Package, Target};
 use super::bevy_cli;
 use super::mentions::Mentions;
 use super::package::unknown;
-use super::source::{Features, TargetKind};
+use super::source::{Features, TargetKind, Wanted};
 use super::workspace::{EngineCrates, LocalPackages, is_cdylib};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::address;
-
-/// The target that a flag or Trunk asks for.
-#[derive(Clone, Debug, Default)]
-pub struct Wanted {
-    pub bin: Option<String>,
-    pub example: Option<String>,
-    /// A binary or the library.
-    pub either: Option<String>,
-}
 
 pub struct TargetChoice<'a> {
     pub kind: TargetKind,

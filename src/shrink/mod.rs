@@ -5,6 +5,7 @@ mod features;
 mod likeness;
 mod link;
 mod optimise;
+mod options;
 mod sections;
 mod strip;
 mod table;
@@ -19,12 +20,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::engines::Linkage;
 use crate::link::bundle::Bundle;
-use crate::settings::{Effort, Method};
-use crate::support::error::{Error, Result};
+use crate::settings::Effort;
+use crate::support::error::Result;
 use crate::support::{cache, ui};
-use crate::web::js::{self, Names};
+use crate::web::js;
 use binaryen::Binaryen;
 use link::Link;
+pub use options::Options;
+use sections::unreadable;
 
 pub struct Shrunk {
     pub bundle: Bundle,
@@ -34,17 +37,6 @@ pub struct Shrunk {
     pub symbols: Vec<String>,
     /// The licence comments that the scripts had, each once.
     pub licences: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Options<'a> {
-    pub linkage: Linkage,
-    pub names: Names,
-    pub effort: Effort,
-    pub wasm_opt: Option<&'a Path>,
-    /// The method that the module will be packed by, if one was named, and about how many bytes a module takes under one.
-    pub method: Option<Method>,
-    pub estimate: fn(&[u8], Method) -> usize,
 }
 
 /// What is kept in the cache beside the module.
@@ -138,8 +130,4 @@ pub fn decoder(module: &[u8], export: &str, wasm_opt: Option<&Path>) -> Result<V
         let flags = [&features::flags(&stripped)[..], &["-Oz", "--converge", "--low-memory-unused"]].concat();
         sections::without_custom(&binaryen.run(&stripped, &flags)?).map_err(unreadable)
     })
-}
-
-fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::build(format!("could not shrink the module: {cause:#}"))
 }

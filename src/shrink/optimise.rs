@@ -1,8 +1,9 @@
 //! Tries several forms of a module, and keeps the one that packs smallest. That is often not the shortest.
 
 use super::binaryen::Binaryen;
+use super::sections::{self, unreadable};
 use super::strip::{self, Order};
-use super::{Options, features, sections, unreadable};
+use super::{Options, features};
 use crate::settings::{Effort, Method};
 use crate::support::error::Result;
 use crate::support::ui;

@@ -4,6 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wasmparser::{BinaryReader, KnownCustom, Name, Parser, Payload, Result, TypeRef};
 
+use crate::support::error::Error;
+
+pub fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::build(format!("could not shrink the module: {cause:#}"))
+}
+
 /// The magic number and the version.
 const PREAMBLE: usize = 8;
 const CUSTOM: u8 = 0;

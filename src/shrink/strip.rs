@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use walrus::{FunctionInfo, Module, ModuleConfig};
 
 use super::link::Link;
-use super::{likeness, sections, table, unreadable};
+use super::sections::{self, unreadable};
+use super::{likeness, table};
 use crate::support::error::Result;
 
 pub struct Stripped {

@@ -4,6 +4,8 @@ use wasmi::{Caller, Engine, ExternType, Linker, Module, Store, Val};
 
 use super::*;
 use crate::engines::{kit, miniquad, wasm_bindgen};
+use crate::settings::Method;
+use crate::web::js::Names;
 
 /// What each export returned for each argument, with `None` for a trap; what the module told its host; its memory.
 #[derive(Debug, PartialEq)]

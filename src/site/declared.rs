@@ -29,8 +29,11 @@ pub fn of_mappings(mappings: &[Mapping], by: &'static str) -> Result<Vec<Declare
 /// All of a folder that another tool built, but for what is hidden, its entry `page`, and what this tool wrote there.
 pub fn of_built_folder(folder: &Path, page: Option<&Path>) -> Result<Vec<Declared>> {
     let whole = Mapping { from: folder.to_owned(), to: Some(String::new()) };
-    let mut files =
-        list(&whole, |path, reason| (reason != HIDDEN).then(|| warn_of_omission(path, reason)).unwrap_or(()))?;
+    let mut files = list(&whole, |path, reason| {
+        if reason != HIDDEN {
+            warn_of_omission(path, reason);
+        }
+    })?;
     files.retain(|file| Some(&*file.path) != page && !is_own_output(&file.path));
     let declared = |entry: Asset| {
         let is_spare = address::is_script(&entry.name) || address::extension(&entry.name) == "css";

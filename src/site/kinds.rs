@@ -2,10 +2,9 @@
 
 use memchr::memmem;
 
+use crate::project::listing::MANIFESTS;
 use crate::web::address;
 
-const MANIFESTS: &str = "cargo.toml cargo.lock trunk.toml trunk.json rust-toolchain rust-toolchain.toml package.json \
-                         package-lock.json pnpm-lock.yaml yarn.lock";
 const KEY_ENDINGS: &str = "env pem key p8 p12 pfx jks keystore kdbx gpg ppk tfstate";
 const MODEL_ENDINGS: &str = "gltf glb obj mtl fbx dae stl ply vox 3ds iqm";
 /// Pictures and sounds that the table of media types lacks.

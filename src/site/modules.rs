@@ -135,7 +135,11 @@ pub fn take_other(
     folders: &Folders,
     gathering: &mut Gathering,
 ) -> Result<Vec<String>> {
-    let named = mentions.iter().filter(|name| name.is_of(module)).flat_map(|name| &name.paths).map(String::as_str);
+    let named = mentions
+        .iter()
+        .filter(|name| name.is_of(module) && !name.paths.iter().any(|own| Some(&**own) == glues_address))
+        .flat_map(|name| &name.paths)
+        .map(String::as_str);
     let names: BTreeSet<_> = glues_address.into_iter().chain(named).map(address::within_root).collect();
     let declared = |name: &&str| {
         // A file with several names is known by its path, and stored once.

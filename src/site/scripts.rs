@@ -106,7 +106,7 @@ impl Scripts {
         let address = mapped.as_deref().unwrap_or(specifier).to_owned();
         match folders.path(&address, folder) {
             Some(path) if address.starts_with(['.', '/']) => Destination::Path(path),
-            None if !address.starts_with(TEMPLATE_SCHEME) => {
+            None if ![TEMPLATE_SCHEME, "node:"].iter().any(|scheme| address.starts_with(scheme)) => {
                 Destination::Outside { address, is_mapped: mapped.is_some() }
             }
             _ => Destination::Package(address),

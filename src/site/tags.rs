@@ -1,132 +1,111 @@
-//! A page's `<script>` elements: what each runs, and when.
+//! The crawl's start: what each `<script>` of the page runs, and when.
 
-use std::collections::BTreeMap;
+use encoding_rs::Encoding;
 
-use super::resolve::{Naming, read_entry, unless_for_bundler};
-use crate::settings::Exceptions;
-use crate::site::{Page, Site};
+use super::crawl::{Crawl, Wanted, is_for, load};
+use super::script_files::{read, read_script};
+use super::scripts::{Body, Tag, Turn};
+use crate::engines::{Role, Way};
+use crate::settings::Waiver;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::html::Element;
 use crate::web::js::{Author, Kind, Source};
-use crate::web::loads::{Holder, Target};
+use crate::web::loads::{Holder, Load, Target, Use};
 use crate::web::{address, text};
-
-pub struct Tag {
-    /// The index of its element; `None` for a script that the page does not name.
-    pub element: Option<usize>,
-    pub is_deferred: bool,
-    pub body: Body,
-}
-
-pub enum Body {
-    Code(Source),
-    /// The page loads the glue here.
-    Glue,
-    /// What a bundler would have written at this path.
-    Bundle(String),
-    /// The browser loads it, from the host or from another.
-    Outside,
-    Nothing,
-}
-
-/// A `<script>` that must not run until the payload is unpacked.
-pub struct Placeholder {
-    pub element: usize,
-    /// It keeps its address, for the request check and for hosts that look for their own script.
-    pub is_outside: bool,
-}
 
 /// What bundlers call their output.
 const BUNDLE_NAMES: [&str; 6] = ["index.js", "bundle.js", "main.js", "app.js", "bootstrap.js", "index.bundle.js"];
 
-pub fn read(page: &Page, site: &Site, naming: Naming, exceptions: &Exceptions) -> Result<Vec<Tag>> {
-    let mut targets = BTreeMap::new();
-    for load in &page.loads {
-        if let Some(Holder::Attribute { element, attribute }) = load.slot.as_ref().map(|slot| slot.holder) {
-            let script = &page.document.elements[element];
-            if script.name == "script" && script.script_address() == Some(script.attributes[attribute].value.as_str()) {
-                targets.insert(element, &load.target);
-            }
-        }
-    }
-    let reader = Reader { page, site, naming, exceptions };
-    let mut tags = Vec::new();
-    for (index, element) in page.document.elements.iter().enumerate().filter(|(_, element)| !element.is_inert()) {
-        let Some(kind) = element.script_kind() else { continue };
-        let body = reader.body(element, kind, targets.get(&index).copied());
-        let body = body.map_err(|error| page.place(element.tag.start, error))?;
-        let waits =
-            element.script_address().is_some() && (element.get("defer").is_some() || element.get("async").is_some());
-        let is_deferred = match &body {
-            Body::Code(source) => source.kind == Kind::Module || waits,
-            // One that is `async` starts where it stands, and nothing waits for it.
-            Body::Outside if element.get("async").is_some() => false,
-            other => kind == Kind::Module || waits || matches!(other, Body::Bundle(_)),
+impl Crawl<'_> {
+    pub(super) fn tag(&mut self, index: usize, element: &Element, kind: Kind) -> Result<()> {
+        let Self { page, folders, exceptions, .. } = *self;
+        let place = (page.path.clone().unwrap_or_default(), text::line(&page.html, element.tag.start));
+        let is_its_address = |load: &&Load| {
+            matches!(load.slot.as_ref().map(|slot| slot.holder), Some(Holder::Attribute { element, .. }) if element == index)
+                && load.usage == Use::Script
         };
-        tags.push(Tag { element: Some(index), is_deferred, body });
-    }
-    Ok(tags)
-}
-
-struct Reader<'a> {
-    page: &'a Page,
-    site: &'a Site,
-    naming: Naming<'a>,
-    exceptions: &'a Exceptions,
-}
-
-impl Reader<'_> {
-    fn body(&self, element: &Element, kind: Kind, target: Option<&Target>) -> Result<Body> {
-        if kind == Kind::Classic && element.get("nomodule").is_some() {
-            return Ok(Body::Nothing);
-        }
-        let Some(written) = element.script_address() else {
-            let author = Author::Inline(text::line(&self.page.html, element.content.start) - 1);
-            let (path, address) = (self.page.path.clone().unwrap_or_default(), self.site.base.clone());
-            return Ok(Body::Code(Source { path, address, text: element.text.clone(), kind, author }));
+        let (written, target) =
+            (element.script_address(), page.loads.iter().find(is_its_address).map(|load| &load.target));
+        let (mut kind, mut wanted) = (kind, None);
+        let way = if kind == Kind::Module { Way::Import } else { Way::Tag };
+        let body = match (written, target, written.and_then(|written| folders.path(written, &folders.base))) {
+            _ if kind == Kind::Classic && element.get("nomodule").is_some() => Body::Nothing,
+            (None, ..) => {
+                let author = Author::Inline(text::line(&page.html, element.content.start) - 1);
+                let (path, address, text) = (place.0.clone(), folders.base.clone(), element.text.clone());
+                Body::Inline(self.follow(Source { path, address, text, kind, author })?)
+            }
+            (Some(written), Some(Target::Local(_)), Some(path)) if !exceptions.allows_file(&path) => {
+                let own = element.get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
+                let source =
+                    folders.find(&path).map(|file| read(&file, &path, kind, own.or(page.encoding))).transpose();
+                let source = source.map_err(|error| error.at(&place.0, place.1))?;
+                wanted = Some(Wanted { load: load(written, &path, way, source.as_ref()), source, place });
+                Body::File(path)
+            }
+            (Some(written), Some(Target::Outside(..)), _) if let Some(load) = self.hosted_glue(written, way) => {
+                Body::File(wanted.insert(Wanted { load, source: None, place }).load.path.clone())
+            }
+            (_, Some(Target::Outside(_, Some(url))), _) if exceptions.drops_host(url) => Body::Nothing,
+            (Some(written), ..) if written.trim().is_empty() => Body::Nothing,
+            _ => Body::Outside,
         };
-        match (target, address::path(written, &self.site.base)) {
-            (Some(Target::Local(_)), Some(path)) if !self.exceptions.allows_file(&path) => {
-                self.file(element, kind, written, path)
-            }
-            (Some(Target::Outside(..)), _) if self.naming.stands_for(written, None) => Ok(Body::Glue),
-            (Some(Target::Outside(_, Some(url))), _) if self.exceptions.drops_host(url) => Ok(Body::Nothing),
-            _ if written.trim().is_empty() => Ok(Body::Nothing),
-            _ => Ok(Body::Outside),
-        }
-    }
-
-    fn file(&self, element: &Element, kind: Kind, written: &str, path: String) -> Result<Body> {
-        let Some(entry) = self.site.find(&path) else {
-            if self.naming.stands_for(written, None) {
-                return Ok(Body::Glue);
-            }
-            if self.naming.is_bundled() && BUNDLE_NAMES.contains(&address::file_name(&path)) {
-                return Ok(Body::Bundle(path));
-            }
-            let error = missing_script(self.site, &path);
-            if !self.exceptions.waives(crate::settings::Waiver::MissingFile) {
-                return Err(error);
-            }
-            ui::warn(self.page.place(element.tag.start, error).message);
-            return Ok(Body::Nothing);
-        };
-        let own = element.get("charset").and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-        let source = unless_for_bundler(read_entry(&entry, &path, kind, own.or(self.page.encoding))?)?;
-        if self.naming.stands_for(written, Some(&source.text)) {
-            return Ok(Body::Glue);
-        }
         // A bundler's output takes the name of its source, which may be a module whatever the tag says.
-        let is_source = kind == Kind::Classic && self.naming.is_bundled();
-        Ok(Body::Code(if is_source { source.clone().of_either_kind().unwrap_or(source) } else { source }))
+        if let Some(Wanted { source: Some(source), load, .. }) = &mut wanted
+            && kind == Kind::Classic
+            && self.owner(load).is_none()
+            && let Ok(either) = source.clone().of_either_kind()
+        {
+            (kind, source.kind) = (either.kind, either.kind);
+        }
+        let is_async = written.is_some() && element.get("async").is_some();
+        let waits = kind == Kind::Module || is_async || (written.is_some() && element.get("defer").is_some());
+        // One that is `async` starts where it stands, and nothing waits for it.
+        let turn = if waits && !(is_async && matches!(body, Body::Outside)) { Turn::Deferred } else { Turn::Blocking };
+        self.scripts.tags.push(Tag { element: Some(index), turn, kind, body });
+        wanted.map_or(Ok(()), |wanted| self.want(wanted))
     }
-}
 
-pub fn missing_script(site: &Site, path: &str) -> Error {
-    let (file, name) = (ui::path(&site.place(path)), address::within_root(path));
-    Error::input(format!("could not read the script {file}: it does not exist")).help(format!(
-        "if a bundler or a compiler writes it, run that first; if the host supplies it, pass `--allow-file {name}`; \
-         if the page does without it, `--waive missing-file`"
-    ))
+    /// Adds a script that no tag names: the user's `--script`, or what a bundler would start from.
+    pub fn add_unnamed(&mut self, script: &Source) -> Result<()> {
+        let path = self.folders.address_of(&script.path);
+        let runs = |tag: &Tag| self.scripts.code(tag).is_some_and(|code| code.path == script.path);
+        if self.scripts.tags.iter().any(runs) || self.is_older_glue(&path, script) {
+            return Ok(());
+        }
+        let is_runtime = |tag: &Tag| {
+            let Body::File(path) = &tag.body else { return false };
+            self.claims.iter().flatten().any(|load| load.way == Way::Tag && load.path == *path)
+                || self.scripts.file(path).is_some_and(|own| self.role(&own.source) == Role::Runtime)
+        };
+        let tags = &self.scripts.tags;
+        let (at, turn) = match (self.role(script), tags.iter().position(is_runtime)) {
+            (Role::Page, _) => (tags.len(), Turn::Deferred),
+            (Role::Runtime, _) => (0, Turn::First),
+            (Role::Plugin, Some(runtime)) => (runtime + 1, tags[runtime].turn),
+            (Role::Plugin, None) => (0, Turn::Blocking),
+        };
+        self.scripts.tags.insert(at, Tag { element: None, turn, kind: script.kind, body: Body::File(path.clone()) });
+        self.add(Source { address: path, ..script.clone() })
+    }
+
+    /// A tag whose file does not exist may be there for what a bundler makes of the project's entry script.
+    pub(super) fn do_without_tag(&mut self, path: &str, error: Error) -> Result<()> {
+        let entry = self.contents.entry.as_deref().filter(|_| BUNDLE_NAMES.contains(&address::file_name(path)));
+        let entry = entry
+            .map(read_script)
+            .transpose()?
+            .map(|own| Source { address: self.folders.address_of(&own.path), ..own });
+        match &entry {
+            None if !self.exceptions.waives(Waiver::MissingFile) => return Err(error),
+            None => ui::warn(error.message),
+            Some(_) => {}
+        }
+        for tag in self.scripts.tags.iter_mut().filter(|tag| is_for(tag, path)) {
+            tag.body = entry.as_ref().map_or(Body::Nothing, |entry| Body::File(entry.address.clone()));
+            (tag.turn, tag.kind) = (Turn::Deferred, entry.as_ref().map_or(tag.kind, |entry| entry.kind));
+        }
+        entry.map_or(Ok(()), |entry| self.add(entry))
+    }
 }

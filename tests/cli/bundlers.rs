@@ -82,7 +82,7 @@ fn a_source_that_needs_a_bundler_is_told_so_and_its_output_is_not_taken_by_a_gue
     write_hashed_site(&sandbox, "docs");
     sandbox.write("docs/index.html", "<script type=module src=assets/index-Ab_1.js></script>");
     let build = || sandbox.build_fixture(&["--no-default-features"]);
-    build().exits(1).says("no page was found").says("to pack it, pass --template docs");
+    build().exits(1).says("no page was found").says("to pack it, run `stickfight-build pack docs`");
 
     for (file, code, says) in [
         ("main.ts", "const lives: number = 3", "main.ts is TypeScript"),
@@ -94,7 +94,7 @@ fn a_source_that_needs_a_bundler_is_told_so_and_its_output_is_not_taken_by_a_gue
         let page = format!("<script type=module src=app.js></script><script type=module src={file}></script>");
         sandbox.write("web/index.html", page).write(&format!("web/{file}"), code);
         sandbox.write("web/look.css", "p { color: red }").write("web/hero.svg", "<svg></svg>");
-        build().exits(2).says(says).says("--template dist/index.html");
+        build().exits(2).says(says).says("stickfight-build pack dist");
     }
 }
 
@@ -128,5 +128,5 @@ fn a_copy_of_the_glue_that_does_not_fit_the_crate_is_not_published() {
         "src/lib.rs",
         r#"use wasm_bindgen::prelude::*; #[wasm_bindgen(start)] fn start() { let _ = JsValue::from("a"); }"#,
     );
-    sandbox.build_fixture(&[]).exits(5).says("WebAssembly.instantiate()").says("a copy of the glue");
+    sandbox.build_fixture(&[]).exits(5).says("WebAssembly.instantiate()").says("a copy of wasm-bindgen's glue");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Browser, Sandbox, Server};
+use crate::support::{Browser, Sandbox, Server, wait_for};
 
 const NOTICE: &str = "document.querySelector('[role=alert]')?.innerText";
 
@@ -91,7 +91,7 @@ fn a_page_that_was_only_found_is_passed_over_if_it_cannot_be_used() {
 }
 
 #[test]
-fn an_import_that_gl_js_lacks_fails_only_when_it_is_called() {
+fn an_import_that_gl_js_lacks_only_warns() {
     let module = r#"(module
         (import "env" "init_webgl" (func (param i32))) (import "env" "glNeverThere" (func $lacking))
         (memory (export "memory") 1) (data (i32.const 0) "/src/miniquad-0.4.11/src/lib.rs")
@@ -102,8 +102,9 @@ fn an_import_that_gl_js_lacks_fails_only_when_it_is_called() {
         .run(&["--wasm", "game.wasm"])
         .exits(0)
         .says("lacks glNeverThere");
-    Browser::open_file(&sandbox.path("dist/index.html"))
-        .wait_until(&format!("{NOTICE}?.includes('called glNeverThere')"));
+    let browser = Browser::open_file(&sandbox.path("dist/index.html"));
+    wait_for("the warning", || browser.warnings().iter().any(|text| text.contains("glNeverThere")).then_some(()));
+    assert_eq!((browser.eval(NOTICE), browser.errors()), (json!(null), Vec::new()));
 }
 
 #[test]

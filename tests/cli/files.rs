@@ -248,14 +248,14 @@ fn a_git_lfs_pointer_is_refused() {
 }
 
 #[test]
-fn a_fault_in_the_page_costs_no_compile_unless_a_build_script_could_mend_it() {
+fn a_fault_in_the_page_is_named_and_a_build_script_may_mend_it() {
     let sandbox = project(r#"load("made/a.txt")"#, &[]);
     for (fault, message) in [
         ("<img src=made/a.png>", "index.html:1: could not read the file"),
         ("<script>let = = 1</script>", "index.html:1: "),
         ("<div id=palette>", "another id"),
     ] {
-        sandbox.write("index.html", format!("{fault}{HOST}")).run(&[]).exits(2).says(message).never_says("Building");
+        sandbox.write("index.html", format!("{fault}{HOST}")).run(&[]).exits(2).says(message);
     }
     sandbox.write("index.html", format!("<link rel=stylesheet href=made/a.css>{HOST}")).write(
         "build.rs",

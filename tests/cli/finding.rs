@@ -59,18 +59,34 @@ fn sources_in_no_crate_get_the_flags_for_a_module_built_by_hand() {
 }
 
 #[test]
-fn the_web_game_is_preferred_to_servers_tools_and_shims() {
+fn the_package_is_chosen_by_facts_and_not_by_its_name() {
     let sandbox = Sandbox::new();
     let engine = stand_in(&sandbox, "macroquad");
     let members = "[workspace]\nmembers = ['crates/*']\nexclude = ['.stand-ins']";
-    sandbox.write("Cargo.toml", members).game_crate("crates/pond", "pond", &engine);
-    sandbox.game_crate("crates/mobile", "pond-mobile", &engine);
-    native_program(&sandbox, "crates/relay", "relay", "");
+    sandbox.write("Cargo.toml", members).game_crate("crates/runner", "test-runner", &engine);
+    native_program(&sandbox, "crates/client", "web-client", "");
     native_program(&sandbox, "crates/xtask", "xtask", "");
-    sandbox.run(&[]).exits(0).says("Building pond for");
+    sandbox.run(&[]).exits(0).says("Building test-runner for");
 
     native_program(&sandbox, ".", "host", members);
-    sandbox.run(&[]).exits(0).says("Building pond for");
+    sandbox.run(&[]).exits(0).says("Building test-runner for");
+
+    sandbox.write("Cargo.toml", members).game_crate("crates/mobile", "pond-mobile", &engine);
+    sandbox.run(&[]).exits(2).says("-p test-runner").says("-p pond-mobile").never_says("web-client");
+    sandbox.write("Cargo.toml", format!("{members}\ndefault-members = ['crates/mobile', 'crates/xtask']"));
+    sandbox.run(&[]).exits(0).says("Building pond-mobile for");
+}
+
+#[test]
+fn a_binary_whose_features_are_off_is_passed_over() {
+    let sandbox = Sandbox::new();
+    let rest = "[features]\nadmin = []\n[[bin]]\nname = 'admin'\nrequired-features = ['admin']";
+    sandbox
+        .write("Cargo.toml", manifest("pond", rest))
+        .write("src/bin/admin.rs", "")
+        .write("src/bin/play.rs", program());
+    sandbox.run(&[]).exits(0).says("Building play for");
+    sandbox.run(&["--features", "admin"]).exits(2).says("--bin admin").says("--bin play");
 }
 
 #[test]

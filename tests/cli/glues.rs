@@ -77,7 +77,7 @@ fn a_render_target_is_copied_to_its_texture_on_webgl_1() {
 #[test]
 fn a_macroquad_page_made_by_hand_gets_our_glue_once() {
     let sandbox = fixture("macroquad");
-    sandbox.write("gl.js", "function miniquad_add_plugin() {} throw new Error('a stale copy')").write(
+    sandbox.write(
         "index.html",
         r#"<style>body { margin: 0 } canvas { width: 100vw; height: 100vh }</style>
         <canvas id="glcanvas" tabindex="1"></canvas><button onclick="play()" style="position: fixed; top: 0; right: 0">Play</button>

@@ -84,7 +84,8 @@ fn sources() -> BTreeMap<Vec<String>, String> {
     let source = |file: std::path::PathBuf| {
         let path = file.strip_prefix(&root).unwrap().with_extension("");
         let module = path.iter().map(|part| part.to_str().unwrap().to_owned()).filter(|part| part != "mod").collect();
-        let text = std::fs::read_to_string(&file).unwrap();
+        // In a module inside the file, `super` is the file itself.
+        let text = std::fs::read_to_string(&file).unwrap().replace("    use super::", "    use self::");
         let lines = text.split("mod tests {").next().unwrap().lines();
         (module, lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
     };

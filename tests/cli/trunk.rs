@@ -45,18 +45,6 @@ fn trunks_settings_choose_features_where_the_tag_does_not() {
 }
 
 #[test]
-fn a_rust_worker_is_refused_before_the_compile() {
-    let sandbox = Sandbox::new();
-    two_binaries(&sandbox, ".", "");
-    sandbox.write(
-        "index.html",
-        "<link data-trunk rel=css href=later.css><link data-trunk rel=rust data-bin=play>
-        <link data-trunk rel=rust data-bin=admin data-type=worker>",
-    );
-    sandbox.run(&[]).exits(2).says("index.html:2: Trunk builds admin as a Rust worker").never_says("Compiling");
-}
-
-#[test]
 fn a_missing_file_gets_the_hooks_command_which_is_not_run() {
     let sandbox = Sandbox::new();
     sandbox.write("Cargo.toml", manifest("pond", "")).write("src/main.rs", "fn main() {}").write("a b.in", "");

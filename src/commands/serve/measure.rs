@@ -2,27 +2,11 @@
 
 use std::sync::mpsc::Receiver;
 
+use super::event::{Event, Unmeasured};
 use super::server::{Preview, Size};
-use crate::commands::assemble::{self, Game};
-use crate::commands::plan::Plan;
+use crate::commands::assemble;
 use crate::gates;
 use crate::support::ui;
-
-/// A build whose page is being served, and whose true size is still to be found.
-pub struct Unmeasured {
-    pub number: u64,
-    /// `None` where it must be compiled again, in the profile of a build.
-    pub game: Option<Game>,
-    /// Whether that takes minutes, and so waits until someone asks.
-    pub waits: bool,
-    pub plan: Plan,
-}
-
-pub enum Event {
-    Built(Box<Unmeasured>),
-    /// Someone has asked for the size.
-    Asked,
-}
 
 pub fn run(events: &Receiver<Event>, preview: &Preview) {
     ui::hide_progress();

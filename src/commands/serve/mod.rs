@@ -1,5 +1,6 @@
 //! `serve`: rebuilds the page on every save, and tells the browser.
 
+mod event;
 mod measure;
 mod server;
 mod watch;
@@ -16,7 +17,7 @@ use crate::settings::Effort;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::js;
-use measure::{Event, Unmeasured};
+use event::{Event, Unmeasured};
 use server::Preview;
 use watch::Watch;
 

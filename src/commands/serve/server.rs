@@ -9,7 +9,7 @@ use std::thread;
 
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::measure::Event;
+use super::event::Event;
 use crate::support::error::{Error, Result};
 use crate::support::own_output::PAYLOAD_ID;
 use crate::support::ui;

@@ -36,7 +36,7 @@ pub const KIND: EngineKind = EngineKind {
     host: |input| Ok(WasmBindgen::generate(input, false)?.map(|engine| Box::new(engine) as _)),
     is_harmless: |text| text.contains(WINIT_EXIT),
     remedy: |error| {
-        ["__wbg_", "__wbindgen_", "_bg.js\""].iter().any(|name| error.contains(name)).then_some(
+        ["__wbg_", "__wbindgen_", "_bg.js\"", "module is not an object"].iter().any(|name| error.contains(name)).then_some(
             "a copy of wasm-bindgen's glue fits only the module that it was made with: import the glue from its own \
              file, or pack the folder that holds both with `stickfight-build pack DIR`",
         )
@@ -296,7 +296,7 @@ impl Engine for WasmBindgen {
         if !self.is_game || self.starts_itself() || (is_started_by(page) && !exports.is_empty()) {
             return Ok(());
         }
-        let call = exports.first().map_or("run", String::as_str);
+        let call = exports.iter().find(|name| !name.starts_with(char::is_uppercase)).map_or("run", String::as_str);
         Err(Error::build("nothing would run: the game has no start function, and no page was found whose scripts import it").help(
             format!(
                 "name your page with --template FILE; or mark one function #[wasm_bindgen(start)]; or pass --script FILE with \

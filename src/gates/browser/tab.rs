@@ -53,7 +53,7 @@ impl Tab {
 
     /// Adds the start's probe to the page and its frames, and has the browser count the page's CPU time.
     pub fn watch_start(&self, is_served: bool) -> Result<(), CallError> {
-        let source = format!("{{ const IS_SERVED = {is_served};\n{START_PROBE}}}");
+        let source = format!("self.stickfightIsServed = {is_served};\n{START_PROBE}");
         self.session.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))?;
         self.session.call("Performance.enable", json!({})).map(drop)
     }

@@ -2,6 +2,7 @@
 
 mod figures;
 mod frames;
+mod options;
 mod player;
 #[cfg(test)]
 mod tests;
@@ -9,26 +10,15 @@ mod verdict;
 
 use std::time::Duration;
 
+pub use self::options::Options;
 use self::player::Seen;
 use super::browser::{self, Proxy, Visit};
 use super::{Failed, Play, requests};
-use crate::settings::Exceptions;
-use crate::site::Site;
 use crate::support::error::Result;
 use crate::support::ui;
 
 /// A page's own clock is not started at quite the same moment on a second visit.
 const WATCH_MARGIN: Duration = Duration::from_secs(2);
-
-#[derive(Default)]
-pub struct Options<'a> {
-    pub exceptions: Exceptions,
-    /// A rate that was asked for holds even under software WebGL, as the default does not.
-    pub min_fps: Option<f64>,
-    pub allow_blank: bool,
-    /// The project's files, where the page was built just now.
-    pub site: Option<&'a Site>,
-}
 
 pub struct Played {
     pub figures: Play,

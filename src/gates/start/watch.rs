@@ -258,7 +258,7 @@ impl Watcher<'_> {
     /// An exception that the page expected ends the game only if nothing was ever shown.
     fn fatal_exception(&self) -> Option<String> {
         let record = self.record();
-        let is_fatal = |exception: &&Exception| !exception.is_survived && !(exception.is_expected && record.has_acted);
+        let is_fatal = |exception: &&Exception| !(exception.is_survived || (exception.is_expected && record.has_acted));
         record.exceptions.iter().take(self.expected_from).find(is_fatal).map(|exception| exception.text.clone())
     }
 

@@ -12,8 +12,8 @@ mod tests;
 
 use std::ops::Range;
 
-use super::costs::Progress;
 use super::format::{self, Archive, Damage, MOST_BYTES};
+use super::progress::Progress;
 use crate::support::cache;
 use join::{Entry, STREAMS, Stream};
 

@@ -2,8 +2,22 @@
 
 use std::ops::Range;
 
-use super::Strength;
 use super::model::{CERTAIN, LEAST_STATE, Model, Reader};
+use crate::settings::Method;
+
+/// Which of the two models codes the archive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strength {
+    Light,
+    #[default]
+    Full,
+}
+
+impl From<Method> for Strength {
+    fn from(method: Method) -> Self {
+        if method == Method::NearMax { Self::Light } else { Self::Full }
+    }
+}
 
 /// Codes `bytes`, of which the range `code` is wasm function bodies, with a model that has learned from `primer`.
 pub fn encode(strength: Strength, primer: &[u8], bytes: &[u8], code: Range<usize>) -> Vec<u8> {

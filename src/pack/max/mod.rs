@@ -15,31 +15,17 @@ use std::path::Path;
 
 use wasmparser::{Parser, Payload};
 
-use super::costs::Progress;
 use super::format::{self, Archive, Damage};
-use crate::settings::Method;
+use super::progress::Progress;
 use crate::shrink;
 use crate::support::cache;
 use crate::support::error::Error;
+use coder::Strength;
 
 /// The decoder's one export.
 const DECODE: &str = "a";
 /// Decoding this much takes a browser some eight seconds. What lies beyond is left to deflate.
 const MOST_MODELLED: usize = 4_000_000;
-
-/// Which of the two models codes the archive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Strength {
-    Light,
-    #[default]
-    Full,
-}
-
-impl From<Method> for Strength {
-    fn from(method: Method) -> Self {
-        if method == Method::NearMax { Self::Light } else { Self::Full }
-    }
-}
 
 /// The decoder that a page carries. `scripts/build-decoder` compiles them.
 pub fn decoder(strength: Strength, wasm_opt: Option<&Path>) -> Result<Vec<u8>, Error> {

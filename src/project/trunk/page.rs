@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::settings::TrunkSettings;
 use crate::project::repository::{self, HtmlFile};
-use crate::project::source::Features;
-use crate::project::target::Wanted;
+use crate::project::source::{Features, Wanted};
 use crate::project::workspace::same_file;
 use crate::support::{files, ui};
 use crate::web::html::{Document, Element, Syntax};

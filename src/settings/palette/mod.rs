@@ -13,14 +13,12 @@ use crate::support::{built_in, ui};
 use crate::web::text;
 use color::Color;
 use excerpt::Origin;
+use sheet::MATERIALS;
 
 pub use block::Block;
 pub use sheet::Sheet;
 
 const FILE_LIMIT: u64 = 1_000_000;
-
-/// Each material, and the built-in palette that supplies what another leaves out.
-const MATERIALS: [(&str, &str); 2] = [("pen", "notebook"), ("felt", "felt")];
 
 /// What is drawn straight on the paper, and the contrast ratio under which it is lost there.
 const FIGURES: [&str; 3] = ["ink", "player", "rival"];

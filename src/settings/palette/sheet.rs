@@ -7,11 +7,12 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::MATERIALS;
 use super::color::Color;
 use super::excerpt::{self, Origin};
 use crate::support::error::{Error, Result, nearest};
 
+/// Each material, and the built-in palette that supplies what another leaves out.
+pub(super) const MATERIALS: [(&str, &str); 2] = [("pen", "notebook"), ("felt", "felt")];
 const FORMAT_VERSION: &str = "1";
 const KEYS: [&str; 3] = ["material", "colors", "version"];
 

@@ -12,12 +12,19 @@ use html5ever::tree_builder::TreeBuilder;
 use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
 use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer};
 
+use super::document::{Attribute, Document, Element, Syntax};
 use super::tree::{Node, Tree};
-use super::{Attribute, Document, Element, Syntax};
 use crate::web::text::{DEEPEST, DEEPEST_TEXT, TooDeep};
 
+impl Document {
+    /// `html` must come from [`super::decode`], or else hold no carriage return.
+    pub fn parse(html: &str, syntax: Syntax) -> Result<Self, TooDeep> {
+        read(html, syntax, 0)
+    }
+}
+
 /// `depth` counts the `<noscript>`s around `html`.
-pub fn read(html: &str, syntax: Syntax, depth: usize) -> Result<Document, TooDeep> {
+fn read(html: &str, syntax: Syntax, depth: usize) -> Result<Document, TooDeep> {
     let mut reader = Reader {
         builder: TreeBuilder::new(Tree::default(), Default::default()),
         syntax,

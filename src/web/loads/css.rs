@@ -1,9 +1,8 @@
 //! Loads in CSS: `url()`, and the places where a bare string is a URL.
 
-use std::collections::{HashMap, HashSet};
-
 use cssparser::{Parser, ParserInput, Token};
 
+use super::reader::Held;
 use super::{Holder, Read, Reader, Use};
 use crate::web::css::inside;
 use crate::web::text::{DEEPEST, TooDeep};
@@ -18,19 +17,6 @@ enum Context {
     UrlFunction,
     /// The head of any other at-rule, where a URL is a name or a test and is not loaded.
     Prelude,
-}
-
-/// A custom property's string is a URL once the property is used where a URL goes. Either may come first.
-#[derive(Default)]
-pub struct Variables {
-    /// What the properties that are not yet used so hold.
-    held: HashMap<String, Vec<Held>>,
-    urls: HashSet<String>,
-}
-
-enum Held {
-    Text(String),
-    Variable(String),
 }
 
 impl Reader {

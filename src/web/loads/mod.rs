@@ -1,6 +1,7 @@
 //! The places where a document loads something. Finding files, inlining and the request check all read this list.
 
 mod address;
+mod attributes;
 mod css;
 mod markup;
 mod module;

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use url::Url;
 
-use super::css::Variables;
 use super::{Holder, Load, Read, Slot, Target, Use, Via};
 use crate::web::text::{Cursor, DEEPEST_TEXT, TooDeep};
 
@@ -33,6 +32,19 @@ pub(super) struct Realm {
     /// Names that its scripts declared, which hide the browser's own.
     pub globals: HashSet<String>,
     pub has_run_script: bool,
+}
+
+/// A custom property's string is a URL once the property is used where a URL goes. Either may come first.
+#[derive(Default)]
+pub(super) struct Variables {
+    /// What the properties that are not yet used so hold.
+    pub held: HashMap<String, Vec<Held>>,
+    pub urls: HashSet<String>,
+}
+
+pub(super) enum Held {
+    Text(String),
+    Variable(String),
 }
 
 #[derive(Default)]

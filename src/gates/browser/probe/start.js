@@ -1,6 +1,5 @@
 // Tells the start whether a built page has loaded all that it starts with, and each time that the game does something
 // which a player could see. It runs after `frames.js`, in the page and in its frames.
-/* global IS_SERVED */
 (() => {
   const scope = /** @type {Record<string, any>} */ (/** @type {unknown} */ (globalThis));
   const binding = scope.stickfightGate;
@@ -65,7 +64,7 @@
   observe(document);
   document.addEventListener("readystatechange", () => {
     noteChanges(observer.takeRecords());
-    isUnpacked ||= IS_SERVED || (window !== top && !document.getElementById("gamePayload"));
+    isUnpacked ||= scope.stickfightIsServed || (window !== top && !document.getElementById("gamePayload"));
   });
   watch(Element.prototype, "attachShadow", observe);
 
@@ -123,7 +122,7 @@
   /** @param {unknown} instance or a promise of one */
   const noteModule = (instance) => {
     noteChanges(observer.takeRecords());
-    if (!isUnpacked && !IS_SERVED) return;
+    if (!isUnpacked && !scope.stickfightIsServed) return;
     hasModule = true;
     Promise.resolve(instance).then(
       () => ((isLinked = true), noteLoad()),

@@ -7,7 +7,7 @@ use super::sinks::Search;
 use super::sources::{Step, argument, method_of};
 use super::values::BrowserValue;
 use crate::web::address::{HOLE, is_file};
-use crate::web::loads::markup::{Meaning, link_use, meaning};
+use crate::web::loads::attributes::{Meaning, link_use, meaning};
 use crate::web::loads::{Load, Read, Use, Via};
 
 impl<'a> Search<'_, '_, 'a> {

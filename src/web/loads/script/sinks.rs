@@ -15,7 +15,7 @@ use super::values::{BrowserValue, Values, property};
 use crate::web::address::{HOLE, is_file};
 use crate::web::html::Syntax;
 use crate::web::js::Goal;
-use crate::web::loads::markup::Meaning;
+use crate::web::loads::attributes::Meaning;
 use crate::web::loads::{Read, Reader, Target, Use, Via};
 
 pub(super) struct Search<'x, 's, 'a> {

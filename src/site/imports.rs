@@ -1,0 +1,148 @@
+//! The crawl's way on from one script: what it imports, what it loads as it runs, and what else it names.
+
+use encoding_rs::UTF_8;
+
+use super::crawl::{Crawl, Strings, Wanted, load};
+use super::modules::ModuleName;
+use super::script_files::read;
+use super::scripts::Destination;
+use crate::engines::{ScriptLoad, Way};
+use crate::support::error::Result;
+use crate::web::address::{self, HOLE};
+use crate::web::js::{self, Author, Kind, Request, Source, Survey, TEMPLATE_SCHEME};
+use crate::web::loads::{Load, Reader, Target, Use, Via};
+
+impl Crawl<'_> {
+    /// Follows what a script imports and loads, and notes what it names. Returns it, with any hosted copy of an engine's
+    /// script asked for from beside the page.
+    pub fn follow(&mut self, mut source: Source) -> Result<Source> {
+        for request in js::requests(&source)? {
+            self.import(&source, &request)?;
+        }
+        if source.author == Author::Glue && !js::is_as_written(&source.text) {
+            return Ok(source);
+        }
+        let mut reader = Reader::default();
+        // Code in a string that nests too deeply is refused by the request check.
+        let _ = reader.script(&source.text, source.kind.into());
+        let (loads, survey) = (reader.finish().0, Survey::of(&source)?);
+        for load in &loads {
+            self.load_later(&mut source, load)?;
+        }
+
+        let patterns = loads.iter().filter(|load| !matches!(&load.via, Via::Function(name) if name == "import"));
+        let mut list: Vec<_> = patterns.filter_map(|load| load.target.address()).map(String::from).collect();
+        // A string that is only a part of a pattern says less than the pattern does.
+        let is_part = |text: &&String| list.iter().any(|whole| whole.contains(HOLE) && whole.starts_with(*text));
+        list.extend(Vec::from_iter(survey.strings.iter().filter(|text| !is_part(text)).cloned()));
+        self.unheard.push(Strings {
+            list,
+            script: source.path.clone(),
+            folder: address::folder(&source.address).into(),
+        });
+        self.module_names.extend(ModuleName::all_in(&source, &survey, self.folders));
+        if source.author != Author::Glue {
+            self.scripts.survey.add(survey);
+        }
+        Ok(source)
+    }
+
+    fn load_later(&mut self, source: &mut Source, seen: &Load) -> Result<()> {
+        let way = match seen.usage {
+            Use::Script => Way::Element,
+            _ if seen.usage == Use::Worker || seen.via == Via::Function("importScripts".into()) => Way::Worker,
+            _ => return Ok(()),
+        };
+        match &seen.target {
+            Target::Outside(written, _)
+                if let Some(load) = self.hosted_glue(written, way).filter(|_| way == Way::Element) =>
+            {
+                let name = address::file_name(written);
+                source.text = source.text.replace(&written[..written.find(name).unwrap_or(0) + name.len()], name);
+                self.want(Wanted { load, source: None, place: Default::default() })
+            }
+            Target::Local(written) if !address::file_name(written).contains(HOLE) => {
+                let folders = [address::folder(&source.address), &self.folders.base];
+                for path in folders.map(|folder| self.folders.path(written, folder)).into_iter().flatten() {
+                    let file = self.folders.look_up(&path);
+                    let source = file.map(|file| read(&file, &path, Kind::Classic, Some(UTF_8))).transpose()?;
+                    self.want(Wanted {
+                        load: load(written, &path, way, source.as_ref()),
+                        source,
+                        place: Default::default(),
+                    })?;
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn import(&mut self, importer: &Source, request: &Request) -> Result<()> {
+        if request.specifier.contains(HOLE) {
+            let each = |specifier| Request { specifier, ..request.clone() };
+            return self
+                .fitting(importer, &request.specifier)
+                .into_iter()
+                .try_for_each(|one| self.import(importer, &each(one)));
+        }
+        let (folders, is_glues) = (self.folders, importer.author == Author::Glue);
+        let (path, mut spellings) = match self.scripts.destination(&request.specifier, &importer.address, folders) {
+            Destination::Outside { .. } => return Ok(()),
+            Destination::Package(name) if is_glues && name.starts_with(TEMPLATE_SCHEME) => return Ok(()),
+            Destination::Package(name) => (name, Vec::new()),
+            // Bundlers let an import leave out the ending.
+            Destination::Path(path) => {
+                let spellings =
+                    [path.clone(), format!("{path}.js"), format!("{}/index.js", path.trim_end_matches('/'))];
+                (path, spellings.into())
+            }
+        };
+        if is_glues && self.scripts.file(&path).is_some() {
+            return Ok(());
+        }
+        // A module of the user's that the glue imports was named from wherever the glue was written.
+        spellings.extend(folders.path(&request.specifier, &folders.base).filter(|_| is_glues));
+        spellings.retain(|path| address::extension(path) != "wasm");
+        let found = spellings.iter().find_map(|path| Some((folders.find(path)?, path)));
+        let place = importer.line_at(request.offset);
+        let source = found.map(|(file, path)| read(&file, path, Kind::Module, None)).transpose();
+        let source = source.map_err(|error| error.at(&place.0, place.1))?;
+        // Such a call lies in a branch for Node.js. A site that is built already has all that a browser needs.
+        if source.is_none() && request.call.is_some() && (self.modules.is_empty() || path.starts_with("node:")) {
+            return Ok(());
+        }
+
+        let clause = importer.text[..request.offset].rsplit("import").next().unwrap_or_default();
+        let written = self.scripts.import_map.get(&request.specifier, &importer.address);
+        let load = ScriptLoad {
+            names: request.names.clone(),
+            default_name: clause.split([',', ' ', '\n', '\r', '\t']).find(|word| !word.is_empty()).map(String::from),
+            is_games_package: self
+                .contents
+                .game_packages
+                .iter()
+                .any(|name| format!("{path}/").starts_with(&format!("{name}/"))),
+            ..load(written.as_deref().unwrap_or(&request.specifier), &path, Way::Import, source.as_ref())
+        };
+        if is_glues { self.take(Wanted { load, source, place }) } else { self.want(Wanted { load, source, place }) }
+    }
+
+    /// The specifiers of the files that a pattern with holes in its last part may import.
+    fn fitting(&self, importer: &Source, pattern: &str) -> Vec<String> {
+        let (folder, name) = pattern.split_at(address::folder(pattern).len());
+        let is_listable = importer.author != Author::Glue && folder.starts_with(['.', '/']) && !folder.contains(HOLE);
+        let Some(path) = self.folders.path(folder, address::folder(&importer.address)).filter(|_| is_listable) else {
+            return Vec::new();
+        };
+        let listing = std::fs::read_dir(self.folders.place(&path)).into_iter().flatten().flatten();
+        let mut names: Vec<_> = listing.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.retain(|own| address::fits(name, own) && !own.starts_with('.') && address::is_script(own));
+        let is_declared = |path: &str| self.folders.declared.contains_key(path);
+        names.retain(|own| {
+            is_declared(&format!("{path}{own}")) || !self.folders.ignores(&self.folders.place(&format!("{path}{own}")))
+        });
+        names.sort();
+        names.into_iter().map(|name| format!("{folder}{name}")).collect()
+    }
+}
