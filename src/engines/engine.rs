@@ -19,6 +19,8 @@ pub struct EngineKind {
     pub self_contained: &'static [&'static str],
     /// Takes a module if it is this engine's.
     pub host: fn(&Input) -> Hosting,
+    /// See [`super::trim`].
+    pub trim: fn(&ModuleInterface, &mut [&mut Source]) -> Result<Vec<String>>,
     pub is_harmless: fn(message: &str) -> bool,
     pub remedy: fn(error: &str) -> Option<&'static str>,
     pub features: fn(crates: &[&str]) -> &'static [Feature],
@@ -33,6 +35,7 @@ impl EngineKind {
         start_a_binary: &[],
         self_contained: &[],
         host: |_| Ok(None),
+        trim: |_, _| Ok(Vec::new()),
         is_harmless: |_| false,
         remedy: |_| None,
         features: |_| &[],

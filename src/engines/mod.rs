@@ -52,6 +52,13 @@ pub fn host(compiled: &Compiled, is_game: bool, script: Option<&Source>, offline
     Ok(Hosted { name: input.name(), file_name: compiled.file_name.clone(), engine })
 }
 
+/// Takes out of a built site's scripts what they would supply to its module, and it does not import. Returns the paths of
+/// those that are an engine's, in which no function is called by a name that is worked out.
+pub fn trim(module: &[u8], scripts: &mut [&mut Source]) -> Result<Vec<String>> {
+    let interface = ModuleInterface::read(module)?;
+    Ok(ENGINES.iter().map(|kind| (kind.trim)(&interface, scripts)).collect::<Result<Vec<_>>>()?.concat())
+}
+
 pub fn crates() -> EngineCrates {
     let of = |part: fn(&EngineKind) -> &'static [&'static str]| ENGINES.iter().flat_map(part).copied().collect();
     EngineCrates {

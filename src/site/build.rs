@@ -17,7 +17,7 @@ use super::references::References;
 use super::script_files::read_script;
 use super::scripts::{Body, Scripts, Tag, Turn};
 use super::whole::Site;
-use crate::engines::{Canvas, Glue, Hosted, plain};
+use crate::engines::{self, Canvas, Glue, Hosted, plain};
 use crate::project::{Contents, Project};
 use crate::settings::Settings;
 use crate::support::error::{Doing, Result};
@@ -129,6 +129,14 @@ fn build_page(
     let module =
         game.map(|game| GameModule::of_game(game, &modules[1..], &crawl.module_names, address(0))).or(ready_made);
     let mut scripts = crawl.scripts;
+    let is_alone =
+        |own: &&GameModule| gathering.taken().all(|(file, _)| own.stands_for(file) || !file.name.ends_with(".wasm"));
+    if let Some(module) = module.as_ref().filter(|_| game.is_none()).filter(is_alone) {
+        let mut sources: Vec<_> = scripts.files.values_mut().map(|script| &mut script.source).collect();
+        for path in engines::trim(&module.bytes, &mut sources)? {
+            scripts.files.entry(path).and_modify(|script| script.keeps_globals = false);
+        }
+    }
     let is_in_page = |file: &&Asset| {
         let is_glue = || scripts.files.get(&file.name).is_some_and(|script| script.source.author == Author::Glue);
         module.as_ref().is_some_and(|own| own.stands_for(file))

@@ -51,7 +51,7 @@ fn the_page_goes_beside_a_folder_that_it_would_lie_in() {
     let sandbox = Sandbox::new().with_browser();
     write_site(&sandbox, "dist");
     let entry = sandbox.read("dist/index.html");
-    sandbox.run(&["pack", "dist"]).exits(0).says("dist.html: passed every gate").never_says("warning");
+    sandbox.run(&["pack", "dist"]).exits(0).says("dist.html: built, and passed every gate").never_says("warning");
     assert_eq!(sandbox.read("dist/index.html"), entry);
     plays(&sandbox, "dist.html");
 

@@ -22,6 +22,7 @@ pub const KIND: EngineKind = EngineKind {
     crates: &["macroquad", "miniquad", "good-web-game"],
     start_a_binary: &["macroquad", "miniquad"],
     host,
+    trim,
     // `gl.js` says this of itself or of a plugin, and goes on to use it.
     is_harmless: |text| text.contains("ersion mismatch") && text.contains("crate version"),
     ..EngineKind::NOTHING
@@ -45,10 +46,22 @@ struct Miniquad {
     bindings: Option<WasmBindgen>,
 }
 
+fn is_used(interface: &ModuleInterface) -> bool {
+    let own = ["run_animation_loop", "init_webgl", "init_opengl", "setup_canvas_size"];
+    own.iter().any(|name| imported(interface).contains(name))
+}
+
+fn trim(interface: &ModuleInterface, scripts: &mut [&mut Source]) -> Result<Vec<String>> {
+    if !is_used(interface) {
+        return Ok(Vec::new());
+    }
+    imports::keep_only(&imported(interface), scripts.iter_mut().map(|script| &mut **script))?;
+    Ok(scripts.iter().filter(|script| is_runtime(&script.text)).map(|script| script.address.clone()).collect())
+}
+
 fn host(input: &Input) -> Hosting {
     let Input { compiled, interface, script, offline, .. } = *input;
-    let own = ["run_animation_loop", "init_webgl", "init_opengl", "setup_canvas_size"];
-    if !input.is_game || !interface.imports.iter().any(|import| import.module == "env" && own.contains(&import.name)) {
+    if !input.is_game || !is_used(interface) {
         return Ok(None);
     }
     let bindings = WasmBindgen::generate(input, true)?;

@@ -49,7 +49,12 @@ impl Survey {
 
     /// Whether it may reach the global `name`: as a variable, or as a property of anything, which may be the window.
     pub fn reaches(&self, name: &str) -> bool {
-        self.free.contains(name) || self.members.contains(name) || self.strings.contains(name)
+        self.free.contains(name) || self.members.contains(name) || self.strings.contains(name) || self.evaluates(name)
+    }
+
+    /// Whether `text` may stand in code that it gives to `eval`.
+    fn evaluates(&self, text: &str) -> bool {
+        self.free.contains("eval") && self.strings.iter().any(|code| code.contains(text))
     }
 
     /// Whether it has any way to load a file.
@@ -60,7 +65,9 @@ impl Survey {
     }
 
     pub fn sets_address(&self) -> bool {
-        ["src", "srcset", "poster", "baseVal", "download"].iter().any(|name| self.defined.contains(*name))
+        ["src", "srcset", "poster", "baseVal", "download"]
+            .iter()
+            .any(|name| self.defined.contains(*name) || self.evaluates(&format!(".{name}")))
             || self.reaches("Audio")
     }
 
