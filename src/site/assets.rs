@@ -57,11 +57,13 @@ struct Taken {
     is_single: bool,
     /// Nothing else has named such a file, so it can go once the page has its content in another way.
     is_spare: bool,
+    /// A declared script may as well be data, or be there for another page. In a built folder, one that is named is code.
+    may_be_data: bool,
 }
 
 impl Taken {
     fn named(entry: Asset, why: String) -> Self {
-        Self { entry, why, is_declared: false, is_single: false, is_spare: false }
+        Self { entry, why, is_declared: false, is_single: false, is_spare: false, may_be_data: false }
     }
 }
 
@@ -105,7 +107,7 @@ impl<'a> Gathering<'a> {
     /// No file is opened until all of them are known to fit.
     pub fn take_declared(&mut self, declared: impl Iterator<Item = Declared>) -> Result<()> {
         for Declared { entry, by, is_single, is_spare } in declared.filter(|own| !self.folders.leaves_out(&own.entry)) {
-            self.add(Taken { entry, why: by.to_owned(), is_declared: true, is_single, is_spare });
+            self.add(Taken { entry, why: by.to_owned(), is_declared: true, is_single, is_spare, may_be_data: true });
         }
         self.refuse_too_much()
     }
@@ -152,9 +154,9 @@ impl<'a> Gathering<'a> {
         self.open_new_files()
     }
 
-    /// The files that are taken, each with whether it was declared.
+    /// The files that are taken, each with whether it may be data, if it is JS.
     pub fn taken(&self) -> impl Iterator<Item = (&Asset, bool)> {
-        self.taken.values().map(|taken| (&taken.entry, taken.is_declared))
+        self.taken.values().map(|taken| (&taken.entry, taken.may_be_data))
     }
 
     pub fn withheld(&self) -> impl Iterator<Item = &Asset> {
@@ -175,6 +177,7 @@ impl<'a> Gathering<'a> {
             let known = self.taken.get_mut(&entry.name);
             self.omitted.extend(omitted.filter(|_| !known.as_ref().is_some_and(|taken| taken.is_declared)));
             if let Some(known) = known {
+                known.may_be_data &= known.is_single || !known.is_spare;
                 known.is_spare = false;
                 continue;
             }

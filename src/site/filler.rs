@@ -83,10 +83,9 @@ impl Filler<'_> {
                 let list: Vec<_> = strings.list.iter().map(String::as_str).collect();
                 self.gathering.hear(&list, &strings.folder, &ui::path(&strings.script))?;
             }
-            let is_due = |(file, is_declared): &(&Asset, bool)| {
-                // A declared file may as well be data, or be there for another page.
+            let is_due = |(file, may_be_data): &(&Asset, bool)| {
                 let is_code = self.crawl.asked.contains_key(&file.name)
-                    || !(*is_declared || self.crawl.scripts.sources().any(|source| source.path == file.path));
+                    || !(*may_be_data || self.crawl.scripts.sources().any(|source| source.path == file.path));
                 address::is_script(&file.name) && is_code && !self.seen.contains(&file.name)
             };
             let due: Vec<_> = self.gathering.taken().filter(is_due).map(|(file, _)| file.clone()).collect();

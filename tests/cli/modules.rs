@@ -158,3 +158,25 @@ fn a_projects_own_gl_js_is_the_one_that_runs() {
     sandbox.run(&["--wasm", "game.wasm", "--template", "page.html"]).exits(0);
     sandbox.plays(|browser| wait_for("the game", || (browser.warnings() == ["mine 2"]).then_some(())));
 }
+
+#[test]
+fn what_a_projects_gl_js_is_too_old_to_have_is_taken_from_the_crates() {
+    let sandbox = Sandbox::new();
+    sandbox.fixture_game("macroquad").write(
+        "index.html",
+        "<canvas id=glcanvas></canvas><script src=gl.js></script><script>load('quad-game.wasm')</script>",
+    );
+    let metadata = cargo_metadata::MetadataCommand::new()
+        .manifest_path(sandbox.path("Cargo.toml"))
+        .other_options(["--filter-platform=wasm32-unknown-unknown".into()])
+        .exec()
+        .unwrap();
+    let miniquad = metadata.packages.iter().find(|package| package.name == "miniquad").unwrap();
+    let runtime = std::fs::read_to_string(miniquad.manifest_path.with_file_name("js").join("gl.js")).unwrap();
+    sandbox.write("gl.js", runtime.replace("glClearColor:", "glOther:") + "\nself.isOwn = true");
+    sandbox.build_fixture(&[]).exits(0).says("gl.js lacks glClearColor; the gl.js of miniquad");
+    sandbox.plays(|browser| {
+        browser.wait_until("self.isOwn && document.body.dataset.frame > 2");
+        assert!(!browser.warnings().concat().contains("glClearColor"));
+    });
+}

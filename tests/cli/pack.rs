@@ -78,6 +78,21 @@ fn the_page_may_have_another_name_and_a_site_needs_no_module() {
 }
 
 #[test]
+fn a_script_of_the_page_is_still_there_for_a_worker_that_is_named_elsewhere() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("out/rules.js", "self.rule = 'odd'")
+        .write("out/think.js", "importScripts('rules.js'); postMessage(rule)");
+    sandbox.write(
+        "out/index.html",
+        "<script src=rules.js></script><script>const hire = (file) => new Worker(file);
+        ['think.js'].map(hire)[0].onmessage = ({ data }) => (self.result = data + rule)</script>",
+    );
+    sandbox.run(&["pack", "out"]).exits(0);
+    sandbox.plays_everywhere(|browser| browser.wait_until("self.result == 'oddodd'"));
+}
+
+#[test]
 fn what_the_served_site_does_too_is_a_warning_and_what_it_does_not_fails() {
     let sandbox = Sandbox::new().with_browser();
     let pack = |script: &str| {

@@ -91,11 +91,21 @@ impl Miniquad {
                 || (!name.is_empty() && plugins::all(&self.packages).iter().any(|(own, _)| own.path.ends_with(name))))
     }
 
-    /// The plugins that the module needs beside `runtime`.
+    /// The plugins that the module needs beside `runtime`, and what a project's own runtime is too old to have.
     fn plugins(&self, runtime: &Source, interface: &ModuleInterface, page: &PageScripts) -> Result<Vec<Source>> {
         let (own, supplied) = (page.survey, imports::supplied(runtime)?);
         let mut missing = imported(interface);
         missing.retain(|name| !supplied.contains(*name) && !own.defined.contains(*name));
+        let mut borrowed = None;
+        if let Some((newer, origin)) = self.runtime.as_ref().filter(|_| runtime.author != js::Author::Glue) {
+            let (names, script) = imports::borrow(&missing, newer, runtime)?;
+            missing.retain(|name| !names.iter().any(|own| own == name));
+            if !names.is_empty() {
+                let (file, names) = (ui::path(&runtime.path), names.join(", "));
+                ui::warn(format_args!("{file} lacks {names}; the gl.js of {origin} fills in"));
+                borrowed = Some(script);
+            }
+        }
         let plugins = plugins::choose(&self.packages, &mut missing, own);
         missing.retain(|name| !page.supplies("env", name));
         let lacking: Vec<_> = missing.extract_if(.., |name| is_miniquads(name)).map(String::from).collect();
@@ -115,7 +125,7 @@ impl Miniquad {
         wanted.retain(|name| !own.declared.contains(name));
         let scoped =
             |(plugin, survey): (Source, Survey)| plugins::with_own_scope(plugin, survey.declared.intersection(&wanted));
-        Ok(plugins.into_iter().map(scoped).collect())
+        Ok(borrowed.into_iter().chain(plugins.into_iter().map(scoped)).collect())
     }
 
     /// Plugins are written as scripts of their own, which the "use strict" of `gl.js` does not reach.
@@ -193,7 +203,9 @@ impl Engine for Miniquad {
             address
         };
         glue.files.extend(loads.iter().map(|load| GlueFile::new(&load.path, Kind::Classic, "")));
-        if runtime.text.contains("gl.blitFramebuffer(") && imported(&interface).contains("glBlitFramebuffer") {
+        if [&runtime].into_iter().chain(&scripts).any(|script| script.text.contains(".blitFramebuffer("))
+            && imported(&interface).contains("glBlitFramebuffer")
+        {
             glue.setup += &js::call_template("glue/blit.js", "blitOnWebGl1", "");
         }
 

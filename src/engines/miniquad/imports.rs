@@ -9,7 +9,7 @@ use oxc_span::GetSpan;
 
 use crate::support::edits::Edits;
 use crate::support::error::Result;
-use crate::web::js::{Source, range};
+use crate::web::js::{Kind, Source, Survey, range};
 
 #[derive(Default)]
 struct Entries {
@@ -30,6 +30,21 @@ fn entries(script: &Source) -> Result<Entries> {
 
 pub fn supplied(script: &Source) -> Result<BTreeSet<String>> {
     Ok(entries(script)?.supplied)
+}
+
+/// The imports among `names` that `own`, a project's older `gl.js`, can take from `newer`, and a script that adds them.
+pub fn borrow(names: &BTreeSet<&str>, newer: &Source, own: &Source) -> Result<(Vec<String>, Source)> {
+    let script = |entries: &str| {
+        Source::glue(&newer.path, Kind::Classic, format!("Object.assign(importObject.env, {{ {entries} }});"))
+    };
+    let absent = &Survey::of(newer)?.declared - &Survey::of(own)?.declared;
+    let mut found = entries(newer)?.removable;
+    found.retain(|(name, range, _)| {
+        names.contains(name.as_str())
+            && Survey::of(&script(&newer.text[range.clone()])).is_ok_and(|entry| entry.free.is_disjoint(&absent))
+    });
+    let text: String = found.iter().map(|(_, range, _)| &newer.text[range.clone()]).collect();
+    Ok((found.into_iter().map(|(name, ..)| name).collect(), script(&text)))
 }
 
 /// Drops from `gl.js` and from each plugin the imports that nothing uses.
