@@ -192,13 +192,13 @@ fn render(
     let Settings { effort, pack: method, encoding, .. } = *settings;
     let (linkage, wasm_opt) =
         (site.module.as_ref().map_or(Linkage::OPEN, |own| own.linkage), settings.wasm_opt.as_deref());
-    let options = shrink::Options { linkage, names, effort, wasm_opt, method, estimate: pack::estimate };
+    let options = shrink::ShrinkOptions { linkage, names, effort, wasm_opt, method, estimate: pack::estimate };
     for file in bundle.files.iter_mut().filter(|file| site.assets.other_modules.contains(&file.name)) {
         file.bytes = shrink::module_alone(std::mem::take(&mut file.bytes), options)?;
     }
     let module_bytes = bundle.module.len();
     let shrunk = shrink::shrink(bundle, options)?;
-    let packed = pack::pack(&shrunk.bundle, pack::Options { method, encoding, effort, wasm_opt })?;
+    let packed = pack::pack(&shrunk.bundle, pack::PackOptions { method, encoding, effort, wasm_opt })?;
 
     let sizes = [module_bytes, packed.payload_bytes, packed.html.len()];
     let shell = Shell {

@@ -18,7 +18,7 @@ pub struct EngineKind {
     pub start_a_binary: &'static [&'static str],
     pub self_contained: &'static [&'static str],
     /// Takes a module if it is this engine's.
-    pub host: fn(&Input) -> Hosting,
+    pub host: fn(&Candidate) -> Hosting,
     /// See [`super::trim`].
     pub trim: fn(&ModuleInterface, &mut [&mut Source]) -> Result<Vec<String>>,
     pub is_harmless: fn(message: &str) -> bool,
@@ -51,7 +51,7 @@ pub struct Feature {
 }
 
 /// A module that is offered to an engine.
-pub struct Input<'a> {
+pub struct Candidate<'a> {
     pub compiled: &'a Compiled,
     pub interface: &'a ModuleInterface<'a>,
     /// The game's own module is in the payload. Any other is a file, which its glue fetches.
@@ -61,7 +61,7 @@ pub struct Input<'a> {
     pub offline: bool,
 }
 
-impl Input<'_> {
+impl Candidate<'_> {
     pub fn name(&self) -> String {
         self.compiled.file_name.trim_end_matches(".wasm").trim_end_matches("_bg").to_owned()
     }

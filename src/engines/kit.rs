@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use oxc_ast::ast::{Expression, Program, Statement};
 use serde::Deserialize;
 
-use super::engine::{Engine, EngineKind, Glue, GlueFile, Hosting, Input, Linkage, OWN_FOLDER, PageScripts};
+use super::engine::{Candidate, Engine, EngineKind, Glue, GlueFile, Hosting, Linkage, OWN_FOLDER, PageScripts};
 use super::interface::ModuleInterface;
 use crate::settings::palette::Theme;
 use crate::support::error::{Error, Result};
@@ -36,7 +36,7 @@ struct Kit {
     theme: Theme,
 }
 
-fn host(Input { compiled, interface, is_game, .. }: &Input) -> Hosting {
+fn host(Candidate { compiled, interface, is_game, .. }: &Candidate) -> Hosting {
     let is_used = interface.custom_section(RUNTIME_SECTION).is_some()
         || interface.imports.iter().any(|import| import.module == IMPORT_MODULE && import.name.starts_with("kit_"));
     if !is_used || !is_game {

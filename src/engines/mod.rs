@@ -13,10 +13,10 @@ use crate::compile::Compiled;
 use crate::project::EngineCrates;
 use crate::support::error::{Error, Result};
 use crate::web::js::Source;
+use engine::{Candidate, EngineKind};
 pub use engine::{
     Canvas, Claim, Engine, Feature, Glue, GlueFile, Linkage, OWN_FOLDER, PageScripts, Role, ScriptLoad, Way,
 };
-use engine::{EngineKind, Input};
 pub use interface::ModuleInterface;
 pub use kit::{SOURCE_FOLDER as STARTER_LIBRARY, materials};
 
@@ -46,7 +46,7 @@ pub fn host(compiled: &Compiled, is_game: bool, script: Option<&Source>, offline
     let is_glue = |script: &Source| miniquad::is_runtime(&script.text) || wasm_bindgen::is_glue(&script.text);
     let is_hosted_by_user = script.is_some_and(|script| plain::hosts_a_module(script) && !is_glue(script))
         && !wasm_bindgen::is_unprocessed(&interface);
-    let input = Input { compiled, interface: &interface, is_game, script, offline };
+    let input = Candidate { compiled, interface: &interface, is_game, script, offline };
     let known = ENGINES.iter().filter(|_| !is_hosted_by_user).find_map(|kind| (kind.host)(&input).transpose());
     let engine = known.unwrap_or_else(|| Ok(plain::host(&input)))?;
     Ok(Hosted { name: input.name(), file_name: compiled.file_name.clone(), engine })

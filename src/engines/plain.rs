@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::engine::{self, Engine, Glue, Input, Linkage, PageScripts};
+use super::engine::{self, Candidate, Engine, Glue, Linkage, PageScripts};
 use super::interface::ModuleInterface;
 use super::kit;
 use crate::settings::palette::Theme;
@@ -16,7 +16,7 @@ struct Plain {
     theme: Option<Theme>,
 }
 
-pub(super) fn host(Input { compiled, interface, .. }: &Input) -> Box<dyn Engine> {
+pub(super) fn host(Candidate { compiled, interface, .. }: &Candidate) -> Box<dyn Engine> {
     let (module, file_name) = (compiled.module.clone(), compiled.file_name.clone());
     Box::new(Plain { module, file_name, theme: kit::theme(interface).ok() })
 }
@@ -44,7 +44,7 @@ impl Plain {
         };
         Error::build(message).help(format!(
             "no page was found that loads it: name yours with --template FILE, or pass --script FILE with JS that \
-             fetches \"{name}\" and instantiates it"
+             fetches \"{name}\" and instantiates it; for a site that is built already, run `stickfight-build pack DIR`"
         ))
     }
 }

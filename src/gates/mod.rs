@@ -82,8 +82,10 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
     let mut screenshot = None;
     if args.plays() {
         let (exceptions, site) = (args.exceptions.clone(), subject.build.map(|build| build.site));
-        let played =
-            play::run(page, &play::Options { exceptions, min_fps: args.min_fps, allow_blank: args.allow_blank, site })?;
+        let played = play::run(
+            page,
+            &play::PlayOptions { exceptions, min_fps: args.min_fps, allow_blank: args.allow_blank, site },
+        )?;
         report.failures.extend(played.failures);
         (report.play, screenshot) = (Some(played.figures), played.screenshot);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::resolve::Resolver;
-use crate::site::{Body, Site, Tag, Turn};
+use crate::site::{Site, Tag, TagBody, Turn};
 use crate::support::error::Result;
 use crate::web::js::{self, Author, Kind, Linker, Source, Survey, Unit};
 
@@ -15,14 +15,14 @@ const RUN: &str = "$$runModule";
 /// `templates/replay/run.js` says what each field means.
 #[derive(Default, Serialize)]
 pub struct Schedule {
-    first: Vec<Step>,
-    blocking: Vec<Step>,
-    deferred: Vec<Step>,
+    first: Vec<ScriptStep>,
+    blocking: Vec<ScriptStep>,
+    deferred: Vec<ScriptStep>,
 }
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Step {
+struct ScriptStep {
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<usize>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -78,23 +78,23 @@ pub fn schedule(site: &Site, setup: &str) -> Result<Scheduled> {
     if let Some(modules) = modules {
         let code = format!("{{ const {RUN} = document.currentScript.run = {modules};\n{} }}", run(setup));
         let script = builder.script(Source::glue("the modules", Kind::Classic, js::minifiable(&code)), false);
-        builder.schedule.first.push(Step { script, ..Step::default() });
+        builder.schedule.first.push(ScriptStep { script, ..ScriptStep::default() });
     }
     for (tag, unit) in tags {
-        let mut step = Step::default();
+        let mut step = ScriptStep::default();
         match (&tag.body, unit) {
             (_, Some(unit)) if tag.kind == Kind::Module => step.module = Some(unit),
-            (Body::File(path), Some(unit)) => {
+            (TagBody::File(path), Some(unit)) => {
                 let keeps_globals = site.scripts.file(path).is_some_and(|script| script.keeps_globals);
                 step.script = builder.script(linker.classic(unit), keeps_globals);
             }
             (_, Some(unit)) => step.script = builder.script(linker.classic(unit), true),
             // Ahead of every script that waits for the payload, the browser can run it where it stands.
-            (Body::Outside, _) if builder.schedule.blocking.is_empty() && builder.schedule.deferred.is_empty() => {
+            (TagBody::Outside, _) if builder.schedule.blocking.is_empty() && builder.schedule.deferred.is_empty() => {
                 continue;
             }
-            (Body::Outside, _) => step.is_outside = true,
-            (Body::File(_), None) if tag.element.is_some() => {}
+            (TagBody::Outside, _) => step.is_outside = true,
+            (TagBody::File(_), None) if tag.element.is_some() => {}
             _ => {
                 builder.removed.extend(tag.element);
                 continue;
@@ -154,7 +154,7 @@ fn as_one_script(
 impl Schedule {
     /// Runs one script, once the page is there.
     pub fn of_one_script() -> Self {
-        Self { first: vec![Step { script: Some(0), ..Step::default() }], ..Self::default() }
+        Self { first: vec![ScriptStep { script: Some(0), ..ScriptStep::default() }], ..Self::default() }
     }
 }
 

@@ -11,8 +11,8 @@ use crate::settings::Method;
 /// How the start of the archive stands in a body.
 pub enum Coding {
     Plain,
-    Max(max::Layout),
-    Lzma(lzma::Layout),
+    Max(max::MaxLayout),
+    Lzma(lzma::LzmaLayout),
 }
 
 /// A body whose header has been read.
@@ -31,8 +31,8 @@ impl Body {
         let start = bytes.len() - rest.len();
         let coding = match method {
             Method::None | Method::Deflate => Coding::Plain,
-            Method::NearMax | Method::Max => Coding::Max(max::Layout::read(method.into(), &bytes, start)?),
-            Method::Lzma => Coding::Lzma(lzma::Layout::read(&bytes, start)?),
+            Method::NearMax | Method::Max => Coding::Max(max::MaxLayout::read(method.into(), &bytes, start)?),
+            Method::Lzma => Coding::Lzma(lzma::LzmaLayout::read(&bytes, start)?),
         };
         Ok(Self { bytes, lengths: Lengths { module, script, index }, start, coding })
     }

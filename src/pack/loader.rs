@@ -23,7 +23,7 @@ const MOST_WITHOUT_PROGRESS: usize = 150_000;
 
 /// The loader for one body. `templates/loader.d.ts` says what each value means.
 pub fn write(format: Format, body: &Body, pieces: usize) -> Result<String> {
-    let unmodelled = max::Layout::default();
+    let unmodelled = max::MaxLayout::default();
     let model = if let Coding::Max(layout) = &body.coding { layout } else { &unmodelled };
     let (decoder, coded, streams) = match &body.coding {
         Coding::Plain => (0..0, 0..0, 0),

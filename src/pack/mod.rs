@@ -33,7 +33,7 @@ const MOST_IN_ONE_PIECE: usize = 2_000_000;
 const MOST_TO_CACHE: usize = 50_000_000;
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct PackOptions<'a> {
     /// `None` leaves the choice to the module's size.
     pub method: Option<Method>,
     pub encoding: Encoding,
@@ -51,7 +51,7 @@ pub struct Packed {
     pub method: Method,
 }
 
-pub fn pack(bundle: &Bundle, options: Options) -> Result<Packed> {
+pub fn pack(bundle: &Bundle, options: PackOptions) -> Result<Packed> {
     refuse_too_much(bundle, options.encoding)?;
     let usual = Method::usual_for(bundle.module.len());
     let method = match options.method.unwrap_or(usual) {
@@ -89,11 +89,11 @@ pub fn refuse_too_much(bundle: &Bundle, encoding: Encoding) -> Result<()> {
     Err(Error::input(message).help("embed fewer or smaller assets"))
 }
 
-fn pack_plainly(bundle: &Bundle, method: Method, options: Options) -> Result<Packed> {
+fn pack_plainly(bundle: &Bundle, method: Method, options: PackOptions) -> Result<Packed> {
     finish(bundle, method, Archive::new(bundle).into_body(Vec::new(), 0), options)
 }
 
-fn pack_with_lzma(bundle: &Bundle, options: Options) -> Result<Packed> {
+fn pack_with_lzma(bundle: &Bundle, options: PackOptions) -> Result<Packed> {
     let archive = Archive::new(bundle);
     let (front, held) = lzma::write(&archive);
     // Only the coded bytes are compared: the rest is deflated either way, and may be very long.
@@ -106,7 +106,7 @@ fn pack_with_lzma(bundle: &Bundle, options: Options) -> Result<Packed> {
 }
 
 /// `usual` is the default method, whose page this one must not exceed.
-fn pack_with_model(bundle: &Bundle, method: Method, usual: Method, options: Options) -> Result<Packed> {
+fn pack_with_model(bundle: &Bundle, method: Method, usual: Method, options: PackOptions) -> Result<Packed> {
     let archive = Archive::new(bundle);
     let decoder = max::decoder(method.into(), options.wasm_opt)?;
     let (front, held) = max::write(method.into(), &archive, &decoder);
@@ -115,7 +115,7 @@ fn pack_with_model(bundle: &Bundle, method: Method, usual: Method, options: Opti
         pack_with_lzma(bundle, options)?
     } else {
         // Deflate at its best is slow, and only a few percent better than at its quickest, so it seldom needs to be tried.
-        let quick = pack_plainly(bundle, Method::Deflate, Options { effort: Effort::Quick, ..options })?.html.len();
+        let quick = pack_plainly(bundle, Method::Deflate, PackOptions { effort: Effort::Quick, ..options })?.html.len();
         if packed.html.len() * 10 < quick * 9 {
             return Ok(packed);
         }
@@ -125,8 +125,8 @@ fn pack_with_model(bundle: &Bundle, method: Method, usual: Method, options: Opti
 }
 
 /// Each form of the payload is let go of once the next is made, since each can be very long.
-fn finish(bundle: &Bundle, method: Method, body: Vec<u8>, options: Options) -> Result<Packed> {
-    let Options { encoding, effort, .. } = options;
+fn finish(bundle: &Bundle, method: Method, body: Vec<u8>, options: PackOptions) -> Result<Packed> {
+    let PackOptions { encoding, effort, .. } = options;
     let is_in_pieces = method == Method::Lzma || Archive::length(bundle) > MOST_IN_ONE_PIECE;
     let format = Format { method, encoding, is_in_pieces };
     let payload = match method {

@@ -36,8 +36,8 @@ fn packed(bundle: &Bundle, method: Method) -> Packed {
     pack(bundle, options(Some(method), Encoding::Base64)).unwrap()
 }
 
-fn options(method: Option<Method>, encoding: Encoding) -> Options<'static> {
-    Options { method, encoding, effort: Effort::Full, wasm_opt: None }
+fn options(method: Option<Method>, encoding: Encoding) -> PackOptions<'static> {
+    PackOptions { method, encoding, effort: Effort::Full, wasm_opt: None }
 }
 
 fn payload_of(packed: &Packed) -> (Format, Vec<u8>) {

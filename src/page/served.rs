@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::shell::palette_block;
 use crate::settings::palette::Palette;
-use crate::site::{Body, Site, Tag, Turn};
+use crate::site::{Site, Tag, TagBody, Turn};
 use crate::support::edits::Edits;
 use crate::web::address;
 use crate::web::html::Element;
@@ -66,9 +66,9 @@ fn html(site: &Site, palette: &Palette, root: &str) -> String {
     for tag in &scripts.tags {
         let whole = tag.element.map(|index| page.document.elements[index].whole());
         let own = match &tag.body {
-            Body::File(path) => markup(tag, path),
-            Body::Nothing => String::new(),
-            Body::Inline(_) | Body::Outside => page.html[whole.clone().unwrap_or_default()].to_owned(),
+            TagBody::File(path) => markup(tag, path),
+            TagBody::Nothing => String::new(),
+            TagBody::Inline(_) | TagBody::Outside => page.html[whole.clone().unwrap_or_default()].to_owned(),
         };
         waiting += &own;
         whole.into_iter().for_each(|whole| edits.replace(whole, std::mem::take(&mut waiting)));

@@ -23,7 +23,7 @@ use crate::support::{built_in, files, ui};
 pub struct CargoProject {
     metadata: Metadata,
     package: Package,
-    origin: Origin,
+    origin: FoundBy,
     /// The folder that the tool was started in.
     here: PathBuf,
     working_folder: PathBuf,
@@ -40,7 +40,7 @@ pub(super) struct CrateRequest<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+enum FoundBy {
     /// A flag, a setting or the current folder pointed at it. Cargo runs here, as it would for the user.
     Given,
     /// It was found on evidence. Cargo runs in its folder, as it would for its author.
@@ -81,7 +81,7 @@ impl CargoProject {
         let manifest = built_in::games()?;
         let metadata = workspace::read(&manifest, &here)?;
         let package = package::choose(&metadata, &manifest, game, engines)?.package.clone();
-        Self { metadata, package, origin: Origin::BuiltIn, working_folder: here.clone(), here }.checked().map(Some)
+        Self { metadata, package, origin: FoundBy::BuiltIn, working_folder: here.clone(), here }.checked().map(Some)
     }
 
     fn given(manifest: &Path, cli: &Cli, engines: &EngineCrates, here: PathBuf) -> Result<Self> {
@@ -103,15 +103,15 @@ impl CargoProject {
             return Self::inferred(choice.package.manifest_path.as_std_path(), here);
         }
         let package = choice.package.clone();
-        Self { metadata, package, origin: Origin::Given, working_folder: here.clone(), here }.checked()
+        Self { metadata, package, origin: FoundBy::Given, working_folder: here.clone(), here }.checked()
     }
 
     fn inferred(manifest: &Path, here: PathBuf) -> Result<Self> {
-        Self::read(manifest, manifest.parent().unwrap_or(&here).to_owned(), Origin::Inferred, here)
+        Self::read(manifest, manifest.parent().unwrap_or(&here).to_owned(), FoundBy::Inferred, here)
     }
 
     /// Cargo is asked from the folder that it will run in, whose configuration may name another target folder.
-    fn read(manifest: &Path, working_folder: PathBuf, origin: Origin, here: PathBuf) -> Result<Self> {
+    fn read(manifest: &Path, working_folder: PathBuf, origin: FoundBy, here: PathBuf) -> Result<Self> {
         let metadata = workspace::read(manifest, &working_folder)?;
         let package = metadata.packages.iter().find(|package| same_file(&package.manifest_path, manifest)).cloned();
         let package = package.ok_or_else(|| Error::input(format!("{} has no package", ui::path(manifest))))?;
@@ -156,8 +156,8 @@ impl CargoProject {
     }
 
     pub(super) fn repository(&self) -> &Path {
-        let began_above = self.origin == Origin::Inferred && self.root().starts_with(&self.here);
-        let git = repository::root(self.folder()).filter(|_| self.origin != Origin::BuiltIn);
+        let began_above = self.origin == FoundBy::Inferred && self.root().starts_with(&self.here);
+        let git = repository::root(self.folder()).filter(|_| self.origin != FoundBy::BuiltIn);
         git.unwrap_or(if began_above { &self.here } else { self.root() })
     }
 
@@ -175,7 +175,7 @@ impl CargoProject {
 
     /// Why this package was taken, if no flag, setting or folder pointed at it.
     pub(super) fn reason(&self) -> Option<String> {
-        (self.origin == Origin::Inferred).then(|| format!("the crate in {}", ui::path(self.folder())))
+        (self.origin == FoundBy::Inferred).then(|| format!("the crate in {}", ui::path(self.folder())))
     }
 
     /// Adds to `reasons` what was chosen with no word from the user.
@@ -191,7 +191,7 @@ impl CargoProject {
         let dependencies = self.metadata.packages.iter().flat_map(|package| &package.dependencies);
         let paths = dependencies.filter_map(|dependency| dependency.path.clone().map(PathBuf::from));
         let is_library = target.crate_types.contains(&cargo_metadata::CrateType::CDyLib);
-        let built_in = self.origin == Origin::BuiltIn;
+        let built_in = self.origin == FoundBy::BuiltIn;
         Ok(Crate {
             name: if kind == TargetKind::Lib { self.package.name.to_string() } else { target.name.clone() },
             kind,

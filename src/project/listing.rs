@@ -39,7 +39,7 @@ pub fn list(folder: &Path, project: &[PathBuf], depth: Option<usize>) -> Vec<Lis
             || (may_hold_sources(entry.path()) && (!entry.path_is_symlink() || stays_inside(entry.path(), &project)))
     });
 
-    let (mut listed, mut rules) = (Vec::new(), vec![Rules::of_project(&folder)]);
+    let (mut listed, mut rules) = (Vec::new(), vec![IgnoreRules::of_project(&folder)]);
     for entry in walk.build().flatten().filter(|entry| entry.depth() > 0) {
         rules.truncate(entry.depth());
         let around = &rules[rules.len() - 1];
@@ -48,7 +48,7 @@ pub fn list(folder: &Path, project: &[PathBuf], depth: Option<usize>) -> Vec<Lis
         match entry.file_type() {
             Some(kind) if kind.is_dir() => {
                 let inside = around.inside(entry.path());
-                rules.push(Rules { ignores_all: inside.ignores_all || leads_to_ignored, ..inside });
+                rules.push(IgnoreRules { ignores_all: inside.ignores_all || leads_to_ignored, ..inside });
             }
             Some(kind) if kind.is_file() => {
                 listed.push(Listed {
@@ -74,7 +74,7 @@ pub fn is_ignored(path: &Path, folder: &Path) -> bool {
     let folder = files::real_path(folder);
     let shared = folder.ancestors().find(|above| path.starts_with(above)).unwrap_or(&folder);
     let between: Vec<_> = path.ancestors().skip(1).take_while(|above| *above != shared).collect();
-    let rules = between.iter().rev().fold(Rules::of_project(shared), |rules, inner| rules.inside(inner));
+    let rules = between.iter().rev().fold(IgnoreRules::of_project(shared), |rules, inner| rules.inside(inner));
     rules.ignores(path, path.is_dir())
 }
 
@@ -97,14 +97,14 @@ pub fn stays_inside(path: &Path, project: &[PathBuf]) -> bool {
 
 /// The rules that hold in one folder.
 #[derive(Clone, Default)]
-struct Rules {
+struct IgnoreRules {
     /// The nearest last.
     files: Vec<Rc<Gitignore>>,
     /// The folder is ignored itself, and then no rule can bring back what is in it.
     ignores_all: bool,
 }
 
-impl Rules {
+impl IgnoreRules {
     /// Rules from above that ignore the folder whole are not its own: it is a project inside another, or built output.
     fn of_project(folder: &Path) -> Self {
         let home = dirs::home_dir();

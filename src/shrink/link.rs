@@ -19,7 +19,7 @@ use crate::web::js::{Kind, Source, minifiable_parts, range};
 const LINKER_EXPORTS: [&str; 2] = ["__data_end", "__heap_base"];
 
 /// A place where a script names a property.
-struct Mention {
+struct PropertyUse {
     script: usize,
     span: Span,
     /// As in `{ name }`, where the name is a variable's too.
@@ -45,7 +45,7 @@ pub struct Link<'a> {
     linkage: Linkage,
     /// The module's, before it is shrunk.
     imports: BTreeSet<&'a str>,
-    mentions: BTreeMap<String, Vec<Mention>>,
+    mentions: BTreeMap<String, Vec<PropertyUse>>,
     supplies: Vec<Supply>,
     /// A name that is also a string may be looked up by it, so it must stay as it is.
     strings: BTreeSet<String>,
@@ -95,7 +95,7 @@ impl<'a> Link<'a> {
             edits[supply.script].remove(range(supply.span));
         }
         for (name, short) in renamed {
-            for Mention { script, span, is_shorthand, .. } in self.mentions.get(name).into_iter().flatten() {
+            for PropertyUse { script, span, is_shorthand, .. } in self.mentions.get(name).into_iter().flatten() {
                 edits[*script]
                     .replace(range(*span), if *is_shorthand { format!("{short}: {name}") } else { short.clone() });
             }
@@ -117,7 +117,7 @@ impl<'a> Link<'a> {
 
     fn mention(&mut self, name: &str, span: Span, is_shorthand: bool) {
         let is_in_glue = self.is_in_glue(span);
-        self.mentions.entry(name.to_owned()).or_default().push(Mention {
+        self.mentions.entry(name.to_owned()).or_default().push(PropertyUse {
             script: self.current,
             span,
             is_shorthand,

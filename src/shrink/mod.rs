@@ -26,7 +26,7 @@ use crate::support::{cache, ui};
 use crate::web::js;
 use binaryen::Binaryen;
 use link::Link;
-pub use options::Options;
+pub use options::ShrinkOptions;
 use sections::unreadable;
 
 pub struct Shrunk {
@@ -53,7 +53,7 @@ pub fn require_optimiser(wasm_opt: Option<&Path>) -> Result<()> {
     Binaryen::find(wasm_opt).map(drop)
 }
 
-pub fn shrink(mut bundle: Bundle, options: Options) -> Result<Shrunk> {
+pub fn shrink(mut bundle: Bundle, options: ShrinkOptions) -> Result<Shrunk> {
     match options.effort {
         Effort::Debug => return only_linked(bundle, options.linkage, sections::with_only_names),
         Effort::Least => return only_linked(bundle, options.linkage, sections::without_custom),
@@ -61,7 +61,7 @@ pub fn shrink(mut bundle: Bundle, options: Options) -> Result<Shrunk> {
     }
     let binaryen = Binaryen::find(options.wasm_opt)?;
     ui::step("Stripping", format_args!("{} with walrus", ui::bytes(bundle.module.len())));
-    let Options { linkage, names, effort, method, .. } = options;
+    let ShrinkOptions { linkage, names, effort, method, .. } = options;
     let optimiser = format!("{effort:?} {method:?} {}", binaryen.identity()?);
     let settings = format!("{linkage:?} {names:?} {optimiser}");
     let scripts = bundle.scripts();
@@ -108,9 +108,9 @@ pub fn shrink(mut bundle: Bundle, options: Options) -> Result<Shrunk> {
 }
 
 /// Shrinks a module whose scripts are to know nothing of it.
-pub fn module_alone(module: Vec<u8>, options: Options) -> Result<Vec<u8>> {
+pub fn module_alone(module: Vec<u8>, options: ShrinkOptions) -> Result<Vec<u8>> {
     let bundle = Bundle { module, ..Bundle::default() };
-    shrink(bundle, Options { linkage: Linkage::OPEN, ..options }).map(|shrunk| shrunk.bundle.module)
+    shrink(bundle, ShrinkOptions { linkage: Linkage::OPEN, ..options }).map(|shrunk| shrunk.bundle.module)
 }
 
 /// Drops custom sections by `trim`, and the glue that is never imported, which needs no look at the code.

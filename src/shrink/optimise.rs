@@ -3,7 +3,7 @@
 use super::binaryen::Binaryen;
 use super::sections::{self, unreadable};
 use super::strip::{self, Order};
-use super::{Options, features};
+use super::{ShrinkOptions, features};
 use crate::settings::{Effort, Method};
 use crate::support::error::Result;
 use crate::support::ui;
@@ -12,14 +12,14 @@ use crate::support::ui;
 const MOST_TO_COMPARE: usize = 500_000;
 
 /// A recipe is a list of runs of wasm-opt. None lets it assume anything, such as that traps never happen.
-type Recipe = &'static [&'static [&'static str]];
-const PLAIN: Recipe = &[&["-Oz"]];
-const AGAIN: Recipe = &[&["-Oz", "--converge"]];
+type Passes = &'static [&'static [&'static str]];
+const PLAIN: Passes = &[&["-Oz"]];
+const AGAIN: Passes = &[&["-Oz", "--converge"]];
 /// Takes the control flow apart and builds it anew. It cannot read exceptions or GC.
-const RELOOPED: Recipe = &[&["--flatten", "--rereloop"], &["-Oz", "--converge"]];
+const RELOOPED: Passes = &[&["--flatten", "--rereloop"], &["-Oz", "--converge"]];
 
 /// Also tells whether every run of wasm-opt succeeded. One may fail for want of memory or disk, and do better next time.
-pub fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<(Vec<u8>, bool)> {
+pub fn optimise(module: &[u8], binaryen: &Binaryen, options: ShrinkOptions) -> Result<(Vec<u8>, bool)> {
     if features::has_relaxed_simd(module) && !binaryen.knows_relaxed_simd()? {
         ui::step(
             "Skipping",
@@ -57,14 +57,14 @@ pub fn optimise(module: &[u8], binaryen: &Binaryen, options: Options) -> Result<
     Ok((smallest(forms, options)?, is_whole))
 }
 
-fn cook(module: &[u8], recipe: Recipe, binaryen: &Binaryen) -> Result<Vec<u8>> {
+fn cook(module: &[u8], recipe: Passes, binaryen: &Binaryen) -> Result<Vec<u8>> {
     let mut flags = features::flags(module);
     // This keeps the functions' labels.
     flags.push("--debuginfo");
     recipe.iter().try_fold(module.to_vec(), |module, passes| binaryen.run(&module, &[&flags, *passes].concat()))
 }
 
-fn smallest(forms: Vec<Vec<u8>>, options: Options) -> Result<Vec<u8>> {
+fn smallest(forms: Vec<Vec<u8>>, options: ShrinkOptions) -> Result<Vec<u8>> {
     let bare = |form: &Vec<u8>| sections::without_custom(form).map_err(unreadable);
     let bare = forms.iter().map(bare).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = std::thread::scope(|scope| {

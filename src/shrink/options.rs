@@ -7,7 +7,7 @@ use crate::settings::{Effort, Method};
 use crate::web::js::Names;
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct ShrinkOptions<'a> {
     pub linkage: Linkage,
     pub names: Names,
     pub effort: Effort,

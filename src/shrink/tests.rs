@@ -45,7 +45,7 @@ fn shrunk(text: &str, script: &str, linkage: Linkage) -> Shrunk {
         std::io::copy(&mut stream, &mut std::io::sink()).unwrap() as usize
     };
     let (names, method, effort) = (Names::Shorten, Some(Method::Deflate), Effort::Full);
-    shrink(bundle, Options { linkage, names, method, effort, wasm_opt: None, estimate }).unwrap()
+    shrink(bundle, ShrinkOptions { linkage, names, method, effort, wasm_opt: None, estimate }).unwrap()
 }
 
 /// Shrinks a module whose export is `run`, and asserts that it still does the same.

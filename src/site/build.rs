@@ -15,7 +15,7 @@ use super::modules::{self, GameModule};
 use super::page::Page;
 use super::references::References;
 use super::script_files::read_script;
-use super::scripts::{Body, Scripts, Tag, Turn};
+use super::scripts::{Scripts, Tag, TagBody, Turn};
 use super::whole::Site;
 use crate::engines::{self, Canvas, Glue, Hosted, plain};
 use crate::project::{Contents, Project};
@@ -214,7 +214,7 @@ fn frames(
 
 /// Gives the glue's first and last scripts their tags, and its canvas where the page has none in time.
 fn place_glue(glue: &mut Glue, scripts: &mut Scripts, page: &Page) {
-    let tag = |path: String, turn, kind| Tag { element: None, turn, kind, body: Body::File(path) };
+    let tag = |path: String, turn, kind| Tag { element: None, turn, kind, body: TagBody::File(path) };
     scripts.tags.splice(..0, glue.first.take().map(|path| tag(path, Turn::First, Kind::Classic)));
     scripts.tags.extend(glue.last.take().map(|path| tag(path, Turn::Deferred, Kind::Module)));
 
@@ -226,7 +226,7 @@ fn place_glue(glue: &mut Glue, scripts: &mut Scripts, page: &Page) {
             && [id, "createElement"].iter().all(|word| other.text.contains(word))
     };
     let is_made = own.is_none() && scripts.sources().any(makes_it);
-    for tag in scripts.tags.iter_mut().filter(|tag| matches!(&tag.body, Body::File(path) if path == script)) {
+    for tag in scripts.tags.iter_mut().filter(|tag| matches!(&tag.body, TagBody::File(path) if path == script)) {
         if !is_made && own.is_none_or(|own| tag.element < Some(own)) {
             tag.turn = Turn::First;
         }

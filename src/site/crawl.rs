@@ -12,7 +12,7 @@ use super::import_map::ImportMap;
 use super::modules::{self, ModuleName};
 use super::page::Page;
 use super::script_files::{missing_import, missing_script, read, refuse_what_is_no_js};
-use super::scripts::{Body, Script, Scripts, Tag};
+use super::scripts::{Script, Scripts, Tag, TagBody};
 use crate::engines::{Claim, GlueFile, Hosted, OWN_FOLDER, Role, ScriptLoad, Way};
 use crate::project::{Contents, GAME_GLUE};
 use crate::settings::Exceptions;
@@ -33,7 +33,7 @@ pub struct Crawl<'a> {
     /// For each module, the loads that its engine supplies.
     pub claims: Vec<Vec<ScriptLoad>>,
     /// Loads that may be of the game's glue under another name.
-    doubtful: Vec<Wanted>,
+    doubtful: Vec<PendingLoad>,
     /// Whether an import or a worker names that glue by its own.
     is_game_named: bool,
     /// The names that a script is seen to load as code while the page runs.
@@ -51,7 +51,7 @@ pub struct Strings {
 }
 
 /// A load, with the project's file for it.
-pub struct Wanted {
+pub struct PendingLoad {
     pub load: ScriptLoad,
     pub source: Option<Source>,
     /// The file and the line that ask.
@@ -93,7 +93,11 @@ impl<'a> Crawl<'a> {
             let source = folders.look_up(path).map(|file| read(&file, path, *kind, Some(UTF_8))).transpose()?;
             let way = if *kind == Kind::Module { Way::Import } else { Way::Worker };
             crawl.scripts.loaded_later.insert(path.clone());
-            crawl.want(Wanted { load: load(path, path, way, source.as_ref()), source, place: Default::default() })?;
+            crawl.want(PendingLoad {
+                load: load(path, path, way, source.as_ref()),
+                source,
+                place: Default::default(),
+            })?;
         }
         Ok(crawl)
     }
@@ -145,7 +149,7 @@ impl<'a> Crawl<'a> {
         !self.claims[0].is_empty() || self.module_names.iter().any(|name| !name.is_another_than(game))
     }
 
-    pub(super) fn want(&mut self, wanted: Wanted) -> Result<()> {
+    pub(super) fn want(&mut self, wanted: PendingLoad) -> Result<()> {
         match self.owner(&wanted.load) {
             Some(owner) => {
                 self.is_game_named |= owner == 0 && matches!(wanted.load.way, Way::Import | Way::Worker);
@@ -178,7 +182,7 @@ impl<'a> Crawl<'a> {
     }
 
     /// Takes the user's own file for a load.
-    pub(super) fn take(&mut self, Wanted { load, source, place }: Wanted) -> Result<()> {
+    pub(super) fn take(&mut self, PendingLoad { load, source, place }: PendingLoad) -> Result<()> {
         let placed = |error: Error| error.at(&place.0, place.1);
         match (load.way, source) {
             (Way::Worker | Way::Element, _) => {
@@ -241,7 +245,7 @@ pub fn load(written: &str, path: &str, way: Way, existing: Option<&Source>) -> S
 }
 
 pub fn is_for(tag: &Tag, path: &str) -> bool {
-    matches!(&tag.body, Body::File(own) if own == path)
+    matches!(&tag.body, TagBody::File(own) if own == path)
 }
 
 fn handlers(page: &Page) -> Survey {

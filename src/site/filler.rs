@@ -8,7 +8,7 @@ use super::asset::Asset;
 use super::assets::Gathering;
 use super::crawl::Crawl;
 use super::script_files::read;
-use super::scripts::Body;
+use super::scripts::TagBody;
 use crate::engines::{Glue, PageScripts, Way};
 use crate::support::error::Result;
 use crate::support::ui;
@@ -55,7 +55,7 @@ impl Filler<'_> {
         let inline = scripts
             .tags
             .iter_mut()
-            .filter_map(|tag| if let Body::Inline(own) = &mut tag.body { Some(own) } else { None });
+            .filter_map(|tag| if let TagBody::Inline(own) = &mut tag.body { Some(own) } else { None });
         let files =
             scripts.files.values_mut().map(|script| &mut script.source).filter(|own| own.author != Author::Glue);
         PageScripts {

@@ -2,7 +2,7 @@
 
 use encoding_rs::UTF_8;
 
-use super::crawl::{Crawl, Strings, Wanted, load};
+use super::crawl::{Crawl, PendingLoad, Strings, load};
 use super::modules::ModuleName;
 use super::script_files::read;
 use super::scripts::Destination;
@@ -59,14 +59,14 @@ impl Crawl<'_> {
             {
                 let name = address::file_name(written);
                 source.text = source.text.replace(&written[..written.find(name).unwrap_or(0) + name.len()], name);
-                self.want(Wanted { load, source: None, place: Default::default() })
+                self.want(PendingLoad { load, source: None, place: Default::default() })
             }
             Target::Local(written) if !address::file_name(written).contains(HOLE) => {
                 let folders = [address::folder(&source.address), &self.folders.base];
                 for path in folders.map(|folder| self.folders.path(written, folder)).into_iter().flatten() {
                     let file = self.folders.look_up(&path);
                     let source = file.map(|file| read(&file, &path, Kind::Classic, Some(UTF_8))).transpose()?;
-                    self.want(Wanted {
+                    self.want(PendingLoad {
                         load: load(written, &path, way, source.as_ref()),
                         source,
                         place: Default::default(),
@@ -125,7 +125,11 @@ impl Crawl<'_> {
                 .any(|name| format!("{path}/").starts_with(&format!("{name}/"))),
             ..load(written.as_deref().unwrap_or(&request.specifier), &path, Way::Import, source.as_ref())
         };
-        if is_glues { self.take(Wanted { load, source, place }) } else { self.want(Wanted { load, source, place }) }
+        if is_glues {
+            self.take(PendingLoad { load, source, place })
+        } else {
+            self.want(PendingLoad { load, source, place })
+        }
     }
 
     /// The specifiers of the files that a pattern with holes in its last part may import.

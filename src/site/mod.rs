@@ -29,5 +29,5 @@ pub use inventory::Inventory;
 pub use page::{PALETTE_ID, Page};
 pub use references::{Reference, is_hint};
 pub use script_files::read_script;
-pub use scripts::{Body, Destination, Tag, Turn};
+pub use scripts::{Destination, Tag, TagBody, Turn};
 pub use whole::Site;

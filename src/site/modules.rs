@@ -65,11 +65,24 @@ fn is_called(file_name: &str, module: &Hosted) -> bool {
 
 /// Whether a file is a module that offers functions, and none that `game` does.
 pub fn is_another_module(file: &Asset, game: &Hosted) -> bool {
-    let exports = |module: &[u8]| -> BTreeSet<String> {
-        ModuleInterface::read(module).iter().flat_map(ModuleInterface::own_exports).map(String::from).collect()
-    };
-    let theirs = exports(&file.read("the module", LIMIT).unwrap_or_default());
-    !theirs.is_empty() && theirs.is_disjoint(&exports(game.engine.module()))
+    let [theirs, games] = names_in(file, game, |module| module.own_exports().collect());
+    !theirs.is_empty() && theirs.is_disjoint(&games)
+}
+
+/// Whether a file has at least half of the imports and exports that it and `game` have between them.
+fn is_much_like(file: &Asset, game: &Hosted) -> bool {
+    let [theirs, games] =
+        names_in(file, game, |module| module.export_names().chain(module.imports.iter().map(|own| own.name)).collect());
+    2 * theirs.intersection(&games).count() >= theirs.union(&games).count()
+}
+
+fn names_in(
+    file: &Asset,
+    game: &Hosted,
+    list: for<'a> fn(&ModuleInterface<'a>) -> Vec<&'a str>,
+) -> [BTreeSet<String>; 2] {
+    [&file.read("the module", LIMIT).unwrap_or_default()[..], game.engine.module()]
+        .map(|module| ModuleInterface::read(module).iter().flat_map(list).map(String::from).collect())
 }
 
 impl GameModule {
@@ -77,6 +90,13 @@ impl GameModule {
     pub fn of_game(game: &Hosted, others: &[Hosted], mentions: &[ModuleName], glues_address: Option<&str>) -> Self {
         let (mut own, mut unknown): (Vec<_>, Vec<_>) = mentions.iter().partition(|name| name.is_of(game));
         unknown.retain(|name| !others.iter().any(|other| name.is_of(other)) && !name.is_another_than(game));
+        // Glue brings the game's module by itself, so a file is most likely a library unless it is much like that module.
+        unknown.retain(|name| {
+            glues_address.is_none() || name.existing.as_ref().is_none_or(|file| is_much_like(file, game))
+        });
+        if unknown.iter().any(|name| name.existing.is_none()) {
+            unknown.retain(|name| name.existing.is_none());
+        }
         // One name alone can mean nothing else: the file was renamed by hand.
         if own.is_empty() && unknown.iter().all(|name| name.file_name == unknown[0].file_name) {
             own = unknown;

@@ -37,7 +37,7 @@ pub struct Tag {
     pub element: Option<usize>,
     pub turn: Turn,
     pub kind: Kind,
-    pub body: Body,
+    pub body: TagBody,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +48,7 @@ pub enum Turn {
     Deferred,
 }
 
-pub enum Body {
+pub enum TagBody {
     Inline(Source),
     /// By its path.
     File(String),
@@ -73,30 +73,30 @@ impl Scripts {
     /// What a tag runs.
     pub fn code(&self, tag: &Tag) -> Option<Source> {
         match &tag.body {
-            Body::Inline(source) => Some(source.clone()),
-            Body::File(path) => self.file(path).map(|script| Source { kind: tag.kind, ..script.source.clone() }),
-            Body::Outside | Body::Nothing => None,
+            TagBody::Inline(source) => Some(source.clone()),
+            TagBody::File(path) => self.file(path).map(|script| Source { kind: tag.kind, ..script.source.clone() }),
+            TagBody::Outside | TagBody::Nothing => None,
         }
     }
 
     /// All that stand in the page or in a file.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let inline =
-            self.tags.iter().filter_map(|tag| if let Body::Inline(own) = &tag.body { Some(own) } else { None });
+            self.tags.iter().filter_map(|tag| if let TagBody::Inline(own) = &tag.body { Some(own) } else { None });
         inline.chain(self.files.values().map(|script| &script.source))
     }
 
     /// Whether the page has no code of its own that could see the glue's globals.
     pub fn are_only_glue(&self) -> bool {
         let is_users = |tag: &Tag| match &tag.body {
-            Body::File(path) => self.file(path).is_some_and(|script| script.source.author != Author::Glue),
-            body => !matches!(body, Body::Nothing),
+            TagBody::File(path) => self.file(path).is_some_and(|script| script.source.author != Author::Glue),
+            body => !matches!(body, TagBody::Nothing),
         };
         self.handlers.free.is_empty() && !self.tags.iter().any(is_users)
     }
 
     pub fn has_outside(&self) -> bool {
-        self.tags.iter().any(|tag| matches!(tag.body, Body::Outside))
+        self.tags.iter().any(|tag| matches!(tag.body, TagBody::Outside))
     }
 
     /// `importer` is the address of the script that holds the specifier.

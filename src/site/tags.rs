@@ -2,9 +2,9 @@
 
 use encoding_rs::Encoding;
 
-use super::crawl::{Crawl, Wanted, is_for, load};
+use super::crawl::{Crawl, PendingLoad, is_for, load};
 use super::script_files::{read, read_script};
-use super::scripts::{Body, Tag, Turn};
+use super::scripts::{Tag, TagBody, Turn};
 use crate::engines::{Role, Way};
 use crate::settings::Waiver;
 use crate::support::error::{Error, Result};
@@ -30,29 +30,29 @@ impl Crawl<'_> {
         let (mut kind, mut wanted) = (kind, None);
         let way = if kind == Kind::Module { Way::Import } else { Way::Tag };
         let body = match (written, target, written.and_then(|written| folders.path(written, &folders.base))) {
-            _ if kind == Kind::Classic && element.get("nomodule").is_some() => Body::Nothing,
+            _ if kind == Kind::Classic && element.get("nomodule").is_some() => TagBody::Nothing,
             (None, ..) => {
                 let author = Author::Inline(text::line(&page.html, element.content.start) - 1);
                 let (path, address, text) = (place.0.clone(), folders.base.clone(), element.text.clone());
-                Body::Inline(self.follow(Source { path, address, text, kind, author })?)
+                TagBody::Inline(self.follow(Source { path, address, text, kind, author })?)
             }
             (Some(written), Some(Target::Local(_)), Some(path)) if !exceptions.allows_file(&path) => {
                 let own = element.get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 let source =
                     folders.find(&path).map(|file| read(&file, &path, kind, own.or(page.encoding))).transpose();
                 let source = source.map_err(|error| error.at(&place.0, place.1))?;
-                wanted = Some(Wanted { load: load(written, &path, way, source.as_ref()), source, place });
-                Body::File(path)
+                wanted = Some(PendingLoad { load: load(written, &path, way, source.as_ref()), source, place });
+                TagBody::File(path)
             }
             (Some(written), Some(Target::Outside(..)), _) if let Some(load) = self.hosted_glue(written, way) => {
-                Body::File(wanted.insert(Wanted { load, source: None, place }).load.path.clone())
+                TagBody::File(wanted.insert(PendingLoad { load, source: None, place }).load.path.clone())
             }
-            (_, Some(Target::Outside(_, Some(url))), _) if exceptions.drops_host(url) => Body::Nothing,
-            (Some(written), ..) if written.trim().is_empty() => Body::Nothing,
-            _ => Body::Outside,
+            (_, Some(Target::Outside(_, Some(url))), _) if exceptions.drops_host(url) => TagBody::Nothing,
+            (Some(written), ..) if written.trim().is_empty() => TagBody::Nothing,
+            _ => TagBody::Outside,
         };
         // A bundler's output takes the name of its source, which may be a module whatever the tag says.
-        if let Some(Wanted { source: Some(source), load, .. }) = &mut wanted
+        if let Some(PendingLoad { source: Some(source), load, .. }) = &mut wanted
             && kind == Kind::Classic
             && self.owner(load).is_none()
             && let Ok(either) = source.clone().of_either_kind()
@@ -62,7 +62,8 @@ impl Crawl<'_> {
         let is_async = written.is_some() && element.get("async").is_some();
         let waits = kind == Kind::Module || is_async || (written.is_some() && element.get("defer").is_some());
         // One that is `async` starts where it stands, and nothing waits for it.
-        let turn = if waits && !(is_async && matches!(body, Body::Outside)) { Turn::Deferred } else { Turn::Blocking };
+        let turn =
+            if waits && !(is_async && matches!(body, TagBody::Outside)) { Turn::Deferred } else { Turn::Blocking };
         self.scripts.tags.push(Tag { element: Some(index), turn, kind, body });
         wanted.map_or(Ok(()), |wanted| self.want(wanted))
     }
@@ -75,7 +76,7 @@ impl Crawl<'_> {
             return Ok(());
         }
         let is_runtime = |tag: &Tag| {
-            let Body::File(path) = &tag.body else { return false };
+            let TagBody::File(path) = &tag.body else { return false };
             self.claims.iter().flatten().any(|load| load.way == Way::Tag && load.path == *path)
                 || self.scripts.file(path).is_some_and(|own| self.role(&own.source) == Role::Runtime)
         };
@@ -86,7 +87,7 @@ impl Crawl<'_> {
             (Role::Plugin, Some(runtime)) => (runtime + 1, tags[runtime].turn),
             (Role::Plugin, None) => (0, Turn::Blocking),
         };
-        self.scripts.tags.insert(at, Tag { element: None, turn, kind: script.kind, body: Body::File(path.clone()) });
+        self.scripts.tags.insert(at, Tag { element: None, turn, kind: script.kind, body: TagBody::File(path.clone()) });
         self.add(Source { address: path, ..script.clone() })
     }
 
@@ -103,7 +104,7 @@ impl Crawl<'_> {
             Some(_) => {}
         }
         for tag in self.scripts.tags.iter_mut().filter(|tag| is_for(tag, path)) {
-            tag.body = entry.as_ref().map_or(Body::Nothing, |entry| Body::File(entry.address.clone()));
+            tag.body = entry.as_ref().map_or(TagBody::Nothing, |entry| TagBody::File(entry.address.clone()));
             (tag.turn, tag.kind) = (Turn::Deferred, entry.as_ref().map_or(tag.kind, |entry| entry.kind));
         }
         entry.map_or(Ok(()), |entry| self.add(entry))

@@ -70,6 +70,13 @@ fn a_librarys_module_and_glue_are_its_own() {
         await init(); self.result = [number(), (await tide()).gravity()]";
     sandbox.write("index.html", module(code)).build_fixture(&[]).exits(0).never_says("warning");
     gives(&sandbox, json!([3, 9]));
+
+    sandbox.write("lib/same.wasm", wat::parse_str(physics.replace("gravity", "number")).unwrap());
+    let code = "import init, { number } from './pkg/modules_hull.js'; await init();
+        const { instance } = await WebAssembly.instantiateStreaming(fetch('lib/same.wasm'));
+        self.result = [number(), instance.exports.number()]";
+    sandbox.write("index.html", module(code)).build_fixture(&[]).exits(0);
+    gives(&sandbox, json!([3, 9]));
 }
 
 #[test]

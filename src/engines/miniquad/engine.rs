@@ -7,8 +7,8 @@ use super::plugins::{self, is_plugin, is_runtime};
 use super::{crates, imports};
 use crate::compile::Dependency;
 use crate::engines::engine::{
-    self, Canvas, Claim, Engine, EngineKind, Glue, GlueFile, Hosting, Input, Linkage, OWN_FOLDER, PageScripts, Role,
-    ScriptLoad, Way,
+    self, Candidate, Canvas, Claim, Engine, EngineKind, Glue, GlueFile, Hosting, Linkage, OWN_FOLDER, PageScripts,
+    Role, ScriptLoad, Way,
 };
 use crate::engines::interface::ModuleInterface;
 use crate::engines::wasm_bindgen::{JOINED_START, WasmBindgen};
@@ -59,8 +59,8 @@ fn trim(interface: &ModuleInterface, scripts: &mut [&mut Source]) -> Result<Vec<
     Ok(scripts.iter().filter(|script| is_runtime(&script.text)).map(|script| script.address.clone()).collect())
 }
 
-fn host(input: &Input) -> Hosting {
-    let Input { compiled, interface, script, offline, .. } = *input;
+fn host(input: &Candidate) -> Hosting {
+    let Candidate { compiled, interface, script, offline, .. } = *input;
     if !input.is_game || !is_used(interface) {
         return Ok(None);
     }

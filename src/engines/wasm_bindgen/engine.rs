@@ -7,7 +7,7 @@ use memchr::memmem;
 
 use super::output::Generated;
 use crate::engines::engine::{
-    self, Claim, Engine, EngineKind, Glue, GlueFile, Input, Linkage, OWN_FOLDER, PageScripts, ScriptLoad, Way,
+    self, Candidate, Claim, Engine, EngineKind, Glue, GlueFile, Linkage, OWN_FOLDER, PageScripts, ScriptLoad, Way,
 };
 use crate::engines::interface::{Import, ModuleInterface};
 use crate::project::GAME_GLUE;
@@ -120,7 +120,7 @@ fn is_of_module(load: &ScriptLoad) -> bool {
 
 impl WasmBindgen {
     /// `is_joined` is for a game that miniquad starts.
-    pub fn generate(input: &Input, is_joined: bool) -> Result<Option<Self>> {
+    pub fn generate(input: &Candidate, is_joined: bool) -> Result<Option<Self>> {
         let Some(generated) = Generated::of(input)? else { return Ok(None) };
         let (name, glue) = (input.name(), &generated.glue);
         let linked = if input.is_game {

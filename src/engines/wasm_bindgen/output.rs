@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::generator::Generator;
 use crate::compile::Compiled;
-use crate::engines::engine::Input;
+use crate::engines::engine::Candidate;
 use crate::engines::interface::ModuleInterface;
 use crate::support::error::{Doing, Error, Result};
 use crate::support::{cache, ui};
@@ -30,8 +30,8 @@ pub struct Generated {
 
 impl Generated {
     /// `None` for a module that does not use wasm-bindgen.
-    pub fn of(input: &Input) -> Result<Option<Self>> {
-        let Input { compiled, interface, offline, .. } = *input;
+    pub fn of(input: &Candidate) -> Result<Option<Self>> {
+        let Candidate { compiled, interface, offline, .. } = *input;
         let (output, version) = match &compiled.ready_made {
             _ if is_unprocessed(interface) => {
                 let generator = generator(compiled, interface, offline)?;

@@ -1,6 +1,6 @@
 //! Turns the record of a visit into the report's figures and lists.
 
-use super::{Options, frames};
+use super::{PlayOptions, frames};
 use crate::gates::Play;
 use crate::gates::browser::{Record, Traffic};
 
@@ -8,7 +8,7 @@ const MIN_FPS: f64 = 30.0;
 const SOFTWARE_RENDERERS: [&str; 5] = ["swiftshader", "llvmpipe", "softpipe", "software", "basic render"];
 
 /// `origin` is the page's, and `heard` what the proxy refused.
-pub fn of(record: &Record, origin: &str, heard: &[String], options: &Options) -> Play {
+pub fn of(record: &Record, origin: &str, heard: &[String], options: &PlayOptions) -> Play {
     let renderer = record.renderer.as_deref().unwrap_or_default().to_lowercase();
     let mut figures = Play {
         min_fps: options.min_fps.unwrap_or(MIN_FPS),

@@ -10,7 +10,7 @@ mod verdict;
 
 use std::time::Duration;
 
-pub use self::options::Options;
+pub use self::options::PlayOptions;
 use self::player::Seen;
 use super::browser::{self, Proxy, Visit};
 use super::{Failed, Play, requests};
@@ -26,7 +26,7 @@ pub struct Played {
     pub screenshot: Option<Vec<u8>>,
 }
 
-pub fn run(page: &[u8], options: &Options) -> Result<Played> {
+pub fn run(page: &[u8], options: &PlayOptions) -> Result<Played> {
     let program = &browser::find()?;
     ui::step("Playing", format_args!("for {} seconds in {}", player::PLAY_TIME.as_secs(), ui::path(program)));
     let proxy = Proxy::serving(page, requests::charset(page))?;

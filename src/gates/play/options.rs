@@ -4,7 +4,7 @@ use crate::settings::Exceptions;
 use crate::site::Site;
 
 #[derive(Default)]
-pub struct Options<'a> {
+pub struct PlayOptions<'a> {
     pub exceptions: Exceptions,
     /// A rate that was asked for holds even under software WebGL, as the default does not.
     pub min_fps: Option<f64>,

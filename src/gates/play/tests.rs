@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Options, figures, verdict};
+use super::{PlayOptions, figures, verdict};
 use crate::gates::browser::{self, Record};
 use crate::gates::{Gate, Play};
 use crate::settings::{Exceptions, Waiver};
@@ -19,11 +19,11 @@ fn at_rate(rate: u32) -> Record {
     Record { opened: Some(0.0), begin: Some(0.0), end: Some(12_000.0), frames, ..Record::default() }
 }
 
-fn under(exceptions: Exceptions) -> Options<'static> {
-    Options { exceptions, ..Options::default() }
+fn under(exceptions: Exceptions) -> PlayOptions<'static> {
+    PlayOptions { exceptions, ..PlayOptions::default() }
 }
 
-fn judged(record: &Record, heard: &[&str], options: &Options) -> (Play, Vec<Gate>) {
+fn judged(record: &Record, heard: &[&str], options: &PlayOptions) -> (Play, Vec<Gate>) {
     let figures = figures::of(record, ORIGIN, &strings(heard), options);
     let gates = verdict::judge(&figures, None, options).0.iter().map(|failed| failed.gate).collect();
     (figures, gates)
@@ -47,7 +47,7 @@ fn an_allowed_file_is_listed_and_its_absence_is_no_error() {
     for other in ["{page}/lib/mraid.js", "http://other.test/mraid.js"] {
         assert_eq!(judged(&record, &[other], &options).1, [Gate::PlayRequests], "{other}");
     }
-    let gates = judged(&record, &[], &Options::default()).1;
+    let gates = judged(&record, &[], &PlayOptions::default()).1;
     assert_eq!(gates, [Gate::PlayRequests, Gate::PlayMissingFiles, Gate::PlayErrors]);
 }
 
@@ -61,7 +61,7 @@ fn a_dropped_host_fails_only_if_the_request_left_the_page() {
     };
     let (figures, gates) = judged(&record, &[], &options);
     assert_eq!((figures.traffic.allowed_requests, gates), (vec![], vec![]));
-    assert_eq!(judged(&record, &[], &Options::default()).1, [Gate::PlayRequests, Gate::PlayErrors]);
+    assert_eq!(judged(&record, &[], &PlayOptions::default()).1, [Gate::PlayRequests, Gate::PlayErrors]);
 
     assert_eq!(judged(&record, &["ads.test:443"], &options).0.traffic.requests, ["https://ads.test/tag.js"]);
     assert_eq!(judged(&record, &["http://ads.test/count"], &options).0.traffic.requests, ["http://ads.test/count"]);
@@ -73,7 +73,7 @@ fn a_dropped_host_fails_only_if_the_request_left_the_page() {
 #[test]
 fn waived_missing_files_are_still_listed() {
     let record = Record { missing_files: strings(&["saves/1.json"]), ..at_rate(60) };
-    assert_eq!(judged(&record, &[], &Options::default()).1, [Gate::PlayMissingFiles]);
+    assert_eq!(judged(&record, &[], &PlayOptions::default()).1, [Gate::PlayMissingFiles]);
     let (figures, gates) =
         judged(&record, &[], &under(Exceptions { waive: vec![Waiver::MissingFile], ..Exceptions::default() }));
     assert_eq!((figures.traffic.missing_files, gates), (record.missing_files, vec![]));
@@ -83,14 +83,14 @@ fn waived_missing_files_are_still_listed() {
 fn the_favicon_waiver_accepts_the_pages_own_icon_alone() {
     let options = under(Exceptions { waive: vec![Waiver::Favicon], ..Exceptions::default() });
     assert_eq!(judged(&at_rate(60), &["{page}/favicon.ico"], &options).1, []);
-    assert_eq!(judged(&at_rate(60), &["{page}/favicon.ico"], &Options::default()).1, [Gate::PlayRequests]);
+    assert_eq!(judged(&at_rate(60), &["{page}/favicon.ico"], &PlayOptions::default()).1, [Gate::PlayRequests]);
     assert_eq!(judged(&at_rate(60), &["http://other.test/favicon.ico"], &options).1, [Gate::PlayRequests]);
 }
 
 #[test]
 fn a_run_with_no_frame_never_passes() {
     let exceptions = Exceptions { allow_host: vec!["sdk.test".parse().unwrap()], ..Exceptions::default() };
-    let options = Options { min_fps: Some(0.0), ..under(exceptions) };
+    let options = PlayOptions { min_fps: Some(0.0), ..under(exceptions) };
     for record in [at_rate(0), Record { end: None, ..at_rate(60) }, Record::default()] {
         let record = Record { requests: strings(&["https://sdk.test/"]), ..record };
         assert_eq!(judged(&record, &[], &options).1, [Gate::PlayFrames]);
@@ -101,10 +101,13 @@ fn a_run_with_no_frame_never_passes() {
 fn only_the_default_rate_yields_to_software_webgl() {
     let drawn_by = |name: &str| Record { renderer: Some(name.to_owned()), ..at_rate(10) };
     let software = drawn_by("ANGLE (Google, Vulkan 1.3.0 (SwiftShader Device (Subzero)), SwiftShader driver)");
-    assert_eq!(judged(&software, &[], &Options::default()).1, []);
-    assert_eq!(judged(&software, &[], &Options { min_fps: Some(30.0), ..Options::default() }).1, [Gate::PlayFrames]);
+    assert_eq!(judged(&software, &[], &PlayOptions::default()).1, []);
+    assert_eq!(
+        judged(&software, &[], &PlayOptions { min_fps: Some(30.0), ..PlayOptions::default() }).1,
+        [Gate::PlayFrames]
+    );
     for record in [drawn_by("ANGLE (Apple, Apple M1, OpenGL 4.1)"), at_rate(10)] {
-        assert_eq!(judged(&record, &[], &Options::default()).1, [Gate::PlayFrames]);
+        assert_eq!(judged(&record, &[], &PlayOptions::default()).1, [Gate::PlayFrames]);
     }
 }
 

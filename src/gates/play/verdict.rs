@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::Options;
+use super::PlayOptions;
 use crate::gates::remedies::{self, listed};
 use crate::gates::{Failed, Gate, Play};
 use crate::settings::Waiver;
 
 /// Returns the failures, and a warning in place of one that the machine is to blame for.
-pub fn judge(figures: &Play, hang: Option<Failed>, options: &Options) -> (Vec<Failed>, Option<String>) {
+pub fn judge(figures: &Play, hang: Option<Failed>, options: &PlayOptions) -> (Vec<Failed>, Option<String>) {
     let (mut failures, mut warning) = (Vec::new(), None);
     let traffic = &figures.traffic;
     if !traffic.requests.is_empty() {

@@ -22,11 +22,11 @@ pub struct Finding {
     /// `None` where it is not known before the page runs.
     pub url: Option<String>,
     pub remedy: String,
-    pub kind: Kind,
+    pub kind: FindingKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FindingKind {
     /// One that `--waive` can accept.
     Waivable(Waiver),
     /// A file beside the page.
@@ -41,7 +41,7 @@ pub enum Kind {
     Link,
 }
 
-impl Serialize for Kind {
+impl Serialize for FindingKind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Waivable(waiver) => serializer.collect_str(waiver),
@@ -72,7 +72,7 @@ impl Finding {
 
     /// The flags that would accept those of the findings that can be waived.
     pub fn waivers(findings: &[Self]) -> Vec<String> {
-        let is_used = |waiver: &&Waiver| findings.iter().any(|finding| finding.kind == Kind::Waivable(**waiver));
+        let is_used = |waiver: &&Waiver| findings.iter().any(|finding| finding.kind == FindingKind::Waivable(**waiver));
         Waiver::value_variants().iter().filter(is_used).map(|waiver| format!("--waive {waiver}")).collect()
     }
 }

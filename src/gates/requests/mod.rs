@@ -6,7 +6,7 @@ mod rules;
 use std::path::{Path, PathBuf};
 
 pub use finding::Finding;
-use finding::Kind;
+use finding::FindingKind;
 
 use self::rules::{PayloadLayer, Rules, Ruling};
 use crate::link::bundle::{self, Bundle, PAGE_SCRIPT, SERVED_SCRIPT};
@@ -104,7 +104,7 @@ pub fn find_requests(page: &[u8], exceptions: &Exceptions, sources: &[(PathBuf, 
         let (what, url, kind) = (
             "a page that declares no icon".to_owned(),
             Some("/favicon.ico".to_owned()),
-            Kind::Waivable(Waiver::Favicon),
+            FindingKind::Waivable(Waiver::Favicon),
         );
         requests.findings.push(Finding { file: None, line: 1, column: 1, within: Vec::new(), what, url, remedy, kind });
     }
@@ -112,7 +112,7 @@ pub fn find_requests(page: &[u8], exceptions: &Exceptions, sources: &[(PathBuf, 
     for load in &loads {
         let (list, remedy, kind) = match rules.judge(load) {
             Ruling::Harmless => continue,
-            Ruling::Link => (&mut requests.links, String::new(), Kind::Link),
+            Ruling::Link => (&mut requests.links, String::new(), FindingKind::Link),
             Ruling::Request { remedy, kind } => (&mut requests.findings, remedy, kind),
         };
         let finding = Finding { remedy, kind, ..placed(load, &mut cursor) };
@@ -151,7 +151,7 @@ fn placed(load: &Load, cursor: &mut Cursor) -> Finding {
         what,
         url,
         remedy: String::new(),
-        kind: Kind::Local,
+        kind: FindingKind::Local,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Kind;
+use super::FindingKind;
 use crate::link::bundle::{Bundle, SERVED_SCRIPT};
 use crate::settings::{Dropped, Exceptions, Waiver};
 use crate::support::ui::excerpt;
@@ -17,7 +17,7 @@ pub enum Ruling {
     Link,
     Request {
         remedy: String,
-        kind: Kind,
+        kind: FindingKind,
     },
 }
 
@@ -106,28 +106,32 @@ impl Rules<'_> {
         // A library's loader holds the frame of an address, for a game that may never use it.
         let is_pattern =
             load.usage == Use::Fetch && load.target.address().is_some_and(|address| address.contains(HOLE));
-        let or_pattern = |kind| if is_pattern { Kind::Waivable(Waiver::PartlyComputed) } else { kind };
+        let or_pattern = |kind| if is_pattern { FindingKind::Waivable(Waiver::PartlyComputed) } else { kind };
         let (is_harmless, kind) = match &load.target {
             Target::Outside(_, Some(url)) if self.exceptions.allows_host(url) => {
-                (self.policies.iter().all(|own| policy::admits(own, load.usage, url)), Kind::Blocked)
+                (self.policies.iter().all(|own| policy::admits(own, load.usage, url)), FindingKind::Blocked)
             }
             Target::Outside(_, url) => {
                 let is_stopped = (is_confined && load.via != Via::Document) || (can_drop && function == "open");
                 (
                     is_stopped && url.as_ref().is_some_and(|url| self.exceptions.drops_host(url)),
-                    or_pattern(Kind::Outside),
+                    or_pattern(FindingKind::Outside),
                 )
             }
-            Target::Unreadable => (false, Kind::Waivable(Waiver::Unreadable)),
+            Target::Unreadable => (false, FindingKind::Waivable(Waiver::Unreadable)),
             Target::Local(address) => {
                 let base = self.layer.map_or("", |layer| &layer.base);
                 let is_hosts = address::path(address, base).is_some_and(|path| self.exceptions.allows_file(&path));
                 let is_embedded = layer.is_some_and(|layer| layer.may_hold(address));
                 let is_missing = is_confined && self.layer.is_some() && !is_embedded;
-                let kind = if is_missing { Kind::Waivable(Waiver::MissingFile) } else { or_pattern(Kind::Local) };
+                let kind = if is_missing {
+                    FindingKind::Waivable(Waiver::MissingFile)
+                } else {
+                    or_pattern(FindingKind::Local)
+                };
                 (is_hosts || (is_intercepted && (load.usage == Use::Fetch || is_embedded)), kind)
             }
-            Target::Computed if load.usage == Use::Peer => (false, Kind::Peer),
+            Target::Computed if load.usage == Use::Peer => (false, FindingKind::Peer),
             Target::Computed => {
                 let names_hosts =
                     !self.exceptions.allow_host.is_empty() || self.exceptions.dropped_hosts().next().is_some();
@@ -139,10 +143,10 @@ impl Rules<'_> {
                     Use::Connection => is_confined && names_hosts && !load.is_inner,
                     _ => is_intercepted,
                 };
-                (is_harmless, Kind::Waivable(Waiver::Computed))
+                (is_harmless, FindingKind::Waivable(Waiver::Computed))
             }
         };
-        if is_harmless || matches!(kind, Kind::Waivable(waiver) if self.exceptions.waives(waiver)) {
+        if is_harmless || matches!(kind, FindingKind::Waivable(waiver) if self.exceptions.waives(waiver)) {
             Ruling::Harmless
         } else if load.usage == Use::Navigation && load.follows_gesture {
             Ruling::Link
@@ -164,7 +168,7 @@ impl Rules<'_> {
     }
 
     /// Each ends in the flag to paste, where one helps.
-    fn remedy(&self, load: &Load, function: &str, kind: Kind) -> String {
+    fn remedy(&self, load: &Load, function: &str, kind: FindingKind) -> String {
         let by_hand = match load.usage {
             Use::Media | Use::Reference => "embed the file as a data: URL",
             Use::Style => "put the rules in a <style> element",
@@ -177,13 +181,13 @@ impl Rules<'_> {
         };
         let is_ours = self.layer.is_some();
         match (&load.target, Dropped::api(function).filter(|_| is_ours && !load.is_inner)) {
-            _ if kind == Kind::Blocked => {
+            _ if kind == FindingKind::Blocked => {
                 "the page's own Content-Security-Policy refuses it: add the host there".to_owned()
             }
             (Target::Unreadable, _) => {
                 "mend its syntax, so that it can be checked, or pass --waive unreadable".to_owned()
             }
-            _ if kind == Kind::Waivable(Waiver::PartlyComputed) && !is_ours => {
+            _ if kind == FindingKind::Waivable(Waiver::PartlyComputed) && !is_ours => {
                 format!("{by_hand}; if the call is never made, pass --waive partly-computed")
             }
             (Target::Outside(address, Some(url)), _)
@@ -201,7 +205,7 @@ impl Rules<'_> {
             {
                 let path = excerpt(address::within_root(&path));
                 let first = match kind {
-                    Kind::Waivable(_) => format!(
+                    FindingKind::Waivable(_) => format!(
                         "embed it with --assets FILE={path}; if the page does without it, pass --waive missing-file"
                     ),
                     _ if self.layer.is_some_and(|layer| layer.may_hold(address)) => {
@@ -212,14 +216,14 @@ impl Rules<'_> {
                 };
                 format!("{first}; if the host supplies it, pass --allow-file {path}")
             }
-            (Target::Local(_), _) if kind != Kind::Local => {
+            (Target::Local(_), _) if kind != FindingKind::Local => {
                 "embed its folder with --assets DIR; if the page does without it, pass --waive missing-file".to_owned()
             }
             (_, Some(api)) if load.usage == Use::Connection => {
                 format!("name its host with --allow-host HOST; to go without it, pass --drop {api}")
             }
             (_, Some(api)) => format!("{by_hand}; to go without it, pass --drop {api}"),
-            _ if kind == Kind::Waivable(Waiver::Computed) => {
+            _ if kind == FindingKind::Waivable(Waiver::Computed) => {
                 format!("{by_hand}; if it never leaves the page, pass --waive computed")
             }
             _ => by_hand.to_owned(),

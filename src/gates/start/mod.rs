@@ -8,7 +8,7 @@ mod verdict;
 mod watch;
 
 pub use self::verdict::Build;
-use self::verdict::{Evidence, Ruling};
+use self::verdict::{Evidence, StartVerdict};
 use self::watch::Opening;
 use super::browser;
 use super::results::{Failed, Start};
@@ -26,9 +26,9 @@ pub fn run(page: &[u8], build: Build, exceptions: &Exceptions) -> (Start, Option
         }
     };
     match verdict::judge(&evidence, build, exceptions) {
-        Ruling::NotStarted(reason) => (Start::not_started(reason), None),
-        Ruling::Failed(failed) => (Start::failed(&evidence.page.browser), Some(failed)),
-        Ruling::Started { warning } => {
+        StartVerdict::NotStarted(reason) => (Start::not_started(reason), None),
+        StartVerdict::Failed(failed) => (Start::failed(&evidence.page.browser), Some(failed)),
+        StartVerdict::Started { warning } => {
             warning.iter().for_each(ui::warn);
             (Start { warning, ..Start::started(&evidence.page.browser) }, None)
         }
@@ -55,7 +55,7 @@ fn gather(page: &[u8], build: Build, exceptions: &Exceptions) -> Result<Evidence
                 evidence.differences = served::differences(&evidence.page, &site);
             }
         }
-        let has_passed = matches!(verdict::judge(&evidence, build, exceptions), Ruling::Started { .. });
+        let has_passed = matches!(verdict::judge(&evidence, build, exceptions), StartVerdict::Started { .. });
         Ok((serde_json::json!(evidence).to_string().into_bytes(), has_passed))
     })?;
     Ok(serde_json::from_slice(&json).expect("it was written above"))

@@ -35,7 +35,7 @@ pub struct Evidence {
     pub differences: Vec<String>,
 }
 
-pub enum Ruling {
+pub enum StartVerdict {
     /// With the reason.
     NotStarted(String),
     Failed(Failed),
@@ -47,9 +47,9 @@ pub enum Ruling {
 /// Whether the served site could change the verdict or its remedy.
 pub fn depends_on_site(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> bool {
     match judge(evidence, build, exceptions) {
-        Ruling::NotStarted(_) => false,
-        Ruling::Started { .. } => true,
-        Ruling::Failed(failed) => {
+        StartVerdict::NotStarted(_) => false,
+        StartVerdict::Started { .. } => true,
+        StartVerdict::Failed(failed) => {
             let has_remedy =
                 cause_of_stop(&evidence.page, build.module).is_none_or(|stop| remedies::for_error(&stop).is_some());
             failed.gate == Gate::PlayErrors && !has_remedy && !build.site.lacks_page()
@@ -57,17 +57,17 @@ pub fn depends_on_site(evidence: &Evidence, build: Build, exceptions: &Exception
     }
 }
 
-pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruling {
+pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> StartVerdict {
     let (seen, site) = (&evidence.page, build.site.with_game());
     let fail = |gate, message: &str, remedy: &str| {
-        Ruling::Failed(Failed::new(gate, message, format!("{remedy}\n{TO_SEE_IT}")))
+        StartVerdict::Failed(Failed::new(gate, message, format!("{remedy}\n{TO_SEE_IT}")))
     };
     let stop = cause_of_stop(seen, build.module);
     let has_left = matches!(seen.halt, Some(Halt::ReloadLoop | Halt::Left));
     let is_running = stop.is_none() && !has_left && seen.state.has_module && seen.has_acted;
     match (&seen.halt, &seen.awaited) {
         _ if seen.state.lacks_graphics => {
-            return Ruling::NotStarted("this browser lacks the graphics that the game asks for".into());
+            return StartVerdict::NotStarted("this browser lacks the graphics that the game asks for".into());
         }
         (Some(Halt::Hang(seconds)), _) => {
             let message = format!("the game hangs as it starts: one script ran for {seconds} seconds of CPU time");
@@ -75,7 +75,7 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruli
             return fail(Gate::PlayHang, &message, remedy);
         }
         (_, Some(address)) if !is_running => {
-            return Ruling::NotStarted(format!("the game waits for {address}, which only its host can supply"));
+            return StartVerdict::NotStarted(format!("the game waits for {address}, which only its host can supply"));
         }
         _ => {}
     }
@@ -120,10 +120,10 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruli
             );
         }
         Some(Halt::Silence) => {
-            return Ruling::NotStarted("the browser stopped answering, though the page was not busy".into());
+            return StartVerdict::NotStarted("the browser stopped answering, though the page was not busy".into());
         }
         None if !seen.state.is_quiet && (!seen.state.is_unpacked || !seen.has_acted) => {
-            return Ruling::NotStarted("the page was still loading when the wait ended".into());
+            return StartVerdict::NotStarted("the page was still loading when the wait ended".into());
         }
         _ => {}
     }
@@ -133,7 +133,11 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruli
     }
     if missing::find(&site.folders, &missing).is_served {
         let remedy = embed(&missing) + remedies::OR_WAIVE_MISSING_FILES;
-        return Ruling::Failed(Failed::new(Gate::PlayMissingFiles, format!("as the game starts, {asked}"), remedy));
+        return StartVerdict::Failed(Failed::new(
+            Gate::PlayMissingFiles,
+            format!("as the game starts, {asked}"),
+            remedy,
+        ));
     }
     if site.lacks_page() && !seen.has_acted {
         return fail(
@@ -150,7 +154,9 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Ruli
     let missing = missing.iter().chain(&unreached).map(|file| format!("{file} is not in the page"));
     let refused = outside.iter().map(|url| format!("{url} was refused"));
     let survived: Vec<_> = seen.traffic.errors.iter().cloned().chain(missing).chain(refused).collect();
-    Ruling::Started { warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)) }
+    StartVerdict::Started {
+        warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)),
+    }
 }
 
 /// The most telling of what the page said as it stopped.

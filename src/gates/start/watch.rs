@@ -57,7 +57,7 @@ pub enum Halt {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Observed {
     pub browser: String,
-    pub state: State,
+    pub state: ProbeState,
     pub halt: Option<Halt>,
     pub traffic: Traffic,
     pub panic: Option<String>,
@@ -73,7 +73,7 @@ pub struct Observed {
 /// What the probe says.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct State {
+pub struct ProbeState {
     /// Why the game has stopped: as our notice tells its player, or as its module could not be linked.
     pub stop: Option<String>,
     pub is_quiet: bool,
@@ -117,7 +117,7 @@ fn visit(Opening { program, page, server, exceptions }: Opening, sees_throws: bo
     let longest_script = LONGEST_SCRIPT + Duration::from_secs(page.len() as u64 / 1_000_000);
     let visit = browser::visit(program, &proxy, patience, |tab, record| {
         let mut watcher =
-            Watcher { tab, record, patience, longest_script, state: State::default(), expected_from: usize::MAX };
+            Watcher { tab, record, patience, longest_script, state: ProbeState::default(), expected_from: usize::MAX };
         let halt = watcher.start(&proxy.page_url(), server.is_some(), sees_throws).err();
         let mut seen = watcher.seen(halt, &proxy, exceptions);
         if seen.fatal_error.is_some() && !seen.has_stopped() && !sees_throws {
@@ -145,7 +145,7 @@ struct Watcher<'a> {
     record: &'a Mutex<Record>,
     patience: Duration,
     longest_script: Duration,
-    state: State,
+    state: ProbeState,
     /// The exceptions from this one on came too late to judge, or of a button that may not be the one to start with.
     expected_from: usize,
 }
@@ -273,7 +273,7 @@ impl Watcher<'_> {
         };
         Observed {
             browser: String::new(),
-            state: State { stop: self.state.stop.as_ref().map(without_files), ..self.state },
+            state: ProbeState { stop: self.state.stop.as_ref().map(without_files), ..self.state },
             halt,
             panic: record.panics.first().map(|panic| ui::excerpt(panic)),
             trap: record.trap.clone(),

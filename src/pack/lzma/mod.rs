@@ -25,7 +25,7 @@ const MODULE_TO_FILES: usize = 4;
 const LEAST_HELD: usize = 2_000_000;
 
 /// Where the loader finds things.
-pub struct Layout {
+pub struct LzmaLayout {
     // In the body.
     pub decoder: Range<usize>,
     pub coded: Range<usize>,
@@ -47,7 +47,7 @@ pub fn write(archive: &Archive) -> (Vec<u8>, usize) {
     ([&front, DECODER, &coded].concat(), held.len())
 }
 
-impl Layout {
+impl LzmaLayout {
     /// Reads the numbers that begin at `start` in the body.
     pub fn read(body: &[u8], start: usize) -> Result<Self, Damage> {
         let mut rest = &body[start..];

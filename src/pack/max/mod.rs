@@ -36,7 +36,7 @@ pub fn decoder(strength: Strength, wasm_opt: Option<&Path>) -> Result<Vec<u8>, E
 
 /// Where the loader finds things.
 #[derive(Default)]
-pub struct Layout {
+pub struct MaxLayout {
     strength: Strength,
     // In the body.
     pub decoder: Range<usize>,
@@ -64,7 +64,7 @@ pub fn estimate(strength: Strength, module: &[u8]) -> usize {
     coder::encode(strength, &[], module, code_in(module)).len()
 }
 
-impl Layout {
+impl MaxLayout {
     /// Reads the numbers that begin at `start` in the body.
     pub fn read(strength: Strength, body: &[u8], start: usize) -> Result<Self, Damage> {
         let mut rest = &body[start..];

@@ -92,7 +92,7 @@ fn missing(path: &Path, trunk: &TrunkSettings) -> Error {
     let folder = trunk.file.as_deref().and_then(Path::parent).map(ui::path).filter(|folder| folder != ".");
     let place = folder.map(|folder| format!(", in {folder}")).unwrap_or_default();
     let commands = trunk.hooks.join("\n    ");
-    error.help(format!("Trunk's hooks are not run; if one writes it, run that first{place}:\n\n    {commands}"))
+    error.help(format!("Trunk's hooks are not run; if one writes it, run that first{place}:\n\n    {commands}\n\nor run `trunk build`, and then `stickfight-build pack dist`"))
 }
 
 /// The path of a public URL, unless it is relative or the root.

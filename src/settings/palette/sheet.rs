@@ -22,17 +22,17 @@ pub struct Sheet {
     origin: Origin,
     text: String,
     pub(super) material: Option<(&'static str, Range<usize>)>,
-    pub(super) roles: Vec<Role>,
+    pub(super) roles: Vec<ColorRole>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Role {
+pub struct ColorRole {
     pub name: String,
     pub span: Range<usize>,
     pub color: Color,
 }
 
-impl Role {
+impl ColorRole {
     pub fn is(&self, name: &str) -> bool {
         plain(&self.name) == plain(name)
     }
@@ -138,7 +138,7 @@ impl Sheet {
             let color = Color::from_toml(value.get_ref()).map_err(|mistake| {
                 self.mistake(value.span(), &format!("`{key}` has no usable colour"), &mistake.what).help(mistake.fix)
             })?;
-            self.roles.push(Role { name, span, color });
+            self.roles.push(ColorRole { name, span, color });
         }
         Ok(())
     }

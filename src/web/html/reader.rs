@@ -25,7 +25,7 @@ impl Document {
 
 /// `depth` counts the `<noscript>`s around `html`.
 fn read(html: &str, syntax: Syntax, depth: usize) -> Result<Document, TooDeep> {
-    let mut reader = Reader {
+    let mut reader = TreeReader {
         builder: TreeBuilder::new(Tree::default(), Default::default()),
         syntax,
         document: Document::default(),
@@ -68,7 +68,7 @@ fn read_noscript(noscript: &Element, depth: usize) -> Result<Vec<Element>, TooDe
     Ok(elements.collect())
 }
 
-struct Reader {
+struct TreeReader {
     builder: TreeBuilder<Rc<Node>, Tree>,
     syntax: Syntax,
     document: Document,
@@ -83,7 +83,7 @@ struct Reader {
     closing: Option<usize>,
 }
 
-impl Callback<TooDeep, usize> for &mut Reader {
+impl Callback<TooDeep, usize> for &mut TreeReader {
     fn handle_event(&mut self, event: CallbackEvent<'_>, span: Span<usize>) -> Option<TooDeep> {
         let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         match event {
@@ -123,7 +123,7 @@ impl Callback<TooDeep, usize> for &mut Reader {
     }
 }
 
-impl Reader {
+impl TreeReader {
     fn local(&self, name: &[u8]) -> String {
         let name = String::from_utf8_lossy(name);
         match name.split_once(':') {
@@ -213,7 +213,7 @@ fn stylesheet_link(attributes: &[u8], at: usize) -> Option<Element> {
 }
 
 /// Lets the tree builder steer the tokenizer. Its only token is a refusal.
-struct Steered<'a>(CallbackEmitter<&'a mut Reader, TooDeep, usize>);
+struct Steered<'a>(CallbackEmitter<&'a mut TreeReader, TooDeep, usize>);
 
 impl ForwardingEmitter for Steered<'_> {
     type Token = TooDeep;

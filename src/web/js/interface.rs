@@ -50,7 +50,7 @@ pub enum Binding {
 }
 
 /// A place where one of the module's imports stands.
-pub struct Mention {
+pub struct ImportUse {
     pub range: Range<usize>,
     pub name: String,
     /// As in `{ name }`, where it is a key too.
@@ -67,7 +67,7 @@ pub struct Interface {
     pub exports: BTreeMap<String, Binding>,
     /// The requests of `export * from`.
     pub stars: Vec<usize>,
-    pub mentions: Vec<Mention>,
+    pub mentions: Vec<ImportUse>,
     /// The places of `import.meta`.
     pub metas: Vec<Range<usize>>,
     /// The top-level functions that nothing replaces.
@@ -84,7 +84,7 @@ pub struct Interface {
 impl Interface {
     pub fn read(source: &Source) -> Result<Self> {
         source.inspect(|program, scoping| {
-            let mut reader = Reader {
+            let mut reader = InterfaceReader {
                 interface: Self::default(),
                 scoping,
                 shorthands: HashSet::new(),
@@ -97,7 +97,7 @@ impl Interface {
     }
 }
 
-struct Reader<'s> {
+struct InterfaceReader<'s> {
     interface: Interface,
     scoping: &'s Scoping,
     shorthands: HashSet<u32>,
@@ -105,7 +105,7 @@ struct Reader<'s> {
     functions_open: usize,
 }
 
-impl Reader<'_> {
+impl InterfaceReader<'_> {
     fn read(&mut self, program: &Program) {
         if let Some(hashbang) = &program.hashbang {
             self.interface.edits.remove(range(hashbang.span));
@@ -208,11 +208,11 @@ impl Reader<'_> {
     }
 }
 
-impl<'a> Visit<'a> for Reader<'_> {
+impl<'a> Visit<'a> for InterfaceReader<'_> {
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
         let Some(reference) = name.reference_id.get().map(|id| self.scoping.get_reference(id)) else { return };
         if reference.symbol_id().is_some_and(|symbol| self.scoping.symbol_flags(symbol).is_import()) {
-            self.interface.mentions.push(Mention {
+            self.interface.mentions.push(ImportUse {
                 range: range(name.span),
                 name: name.name.into(),
                 is_shorthand: self.shorthands.contains(&name.span.start),

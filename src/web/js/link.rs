@@ -199,7 +199,7 @@ impl Linker {
 }
 
 /// A module's code, before its exports are known to be used.
-struct Body {
+struct ModuleCode {
     text: String,
     /// The imports that an `eval` in it may name, as the properties of an object.
     for_eval: Option<String>,
@@ -215,7 +215,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// `None` for a classic script.
-    fn body(&mut self, unit: Unit) -> Result<Option<Body>> {
+    fn body(&mut self, unit: Unit) -> Result<Option<ModuleCode>> {
         let linked @ Linked { source, interface, address, .. } = &self.linker.units[unit];
         if source.kind == Kind::Classic {
             return Ok(None);
@@ -243,10 +243,10 @@ impl Writer<'_> {
             let getter = |(name, binding)| format!("get {name}() {{ return {}; }},", self.value(unit, binding));
             interface.imports.iter().map(getter).collect()
         });
-        Ok(Some(Body { text: edits.apply(&source.text), for_eval }))
+        Ok(Some(ModuleCode { text: edits.apply(&source.text), for_eval }))
     }
 
-    fn function(&self, unit: Unit, Body { text, for_eval }: Body) -> String {
+    fn function(&self, unit: Unit, ModuleCode { text, for_eval }: ModuleCode) -> String {
         let Linked { interface, .. } = &self.linker.units[unit];
         let mut exports = String::new();
         for ((_, name), link) in self.links.range((unit, String::new())..(unit + 1, String::new())) {

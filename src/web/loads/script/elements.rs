@@ -3,14 +3,14 @@
 use oxc_ast::ast::{Argument, Expression};
 use oxc_span::GetSpan;
 
-use super::sinks::Search;
+use super::sinks::SinkSearch;
 use super::sources::{Step, argument, method_of};
 use super::values::BrowserValue;
 use crate::web::address::{HOLE, is_file};
 use crate::web::loads::attributes::{Meaning, link_use, meaning};
 use crate::web::loads::{Load, Read, Use, Via};
 
-impl<'a> Search<'_, '_, 'a> {
+impl<'a> SinkSearch<'_, '_, 'a> {
     /// Empty for an element of an unknown kind.
     fn tag(&self, element: &'a Expression<'a>) -> Option<String> {
         let BrowserValue::Element { tag, .. } = self.values.value_of(element)? else { return None };

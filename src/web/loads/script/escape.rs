@@ -6,11 +6,11 @@ use oxc_semantic::{AstNode, SymbolId};
 use oxc_span::GetSpan;
 
 use super::globals::{always_connects, is_watched, url_function};
-use super::sinks::Search;
+use super::sinks::SinkSearch;
 use super::values::BrowserValue;
 use crate::web::loads::{Target, Use};
 
-impl<'a> Search<'_, '_, 'a> {
+impl<'a> SinkSearch<'_, '_, 'a> {
     pub(super) fn is_read(&self, name: &IdentifierReference) -> bool {
         self.semantic.scoping().get_reference(name.reference_id()).is_read()
     }

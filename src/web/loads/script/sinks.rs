@@ -18,7 +18,7 @@ use crate::web::js::Goal;
 use crate::web::loads::attributes::Meaning;
 use crate::web::loads::{Read, Reader, Target, Use, Via};
 
-pub(super) struct Search<'x, 's, 'a> {
+pub(super) struct SinkSearch<'x, 's, 'a> {
     pub reader: &'x mut Reader,
     pub semantic: &'s Semantic<'a>,
     pub values: Values<'s, 'a>,
@@ -50,7 +50,7 @@ pub fn search<'a>(reader: &mut Reader, semantic: &Semantic<'a>, goal: Goal, gest
         }
     }
     let (requests, opened, links, clicked, link_loads, describing_links) = Default::default();
-    let mut search = Search {
+    let mut search = SinkSearch {
         reader,
         semantic,
         values,
@@ -110,7 +110,7 @@ pub fn search<'a>(reader: &mut Reader, semantic: &Semantic<'a>, goal: Goal, gest
     Ok(())
 }
 
-impl<'a> Search<'_, '_, 'a> {
+impl<'a> SinkSearch<'_, '_, 'a> {
     /// Says which of the browser's functions makes the loads that follow.
     pub fn by(&mut self, function: &str) {
         self.reader.via = Via::Function(function.to_owned());

@@ -51,7 +51,7 @@ pub enum Owner {
 
 /// One value that a variable or a field is given: the part of `value` that `steps` lead to.
 #[derive(Clone)]
-pub struct Source<'a> {
+pub struct ValueSource<'a> {
     pub value: &'a Expression<'a>,
     pub steps: Vec<Step<'a>>,
     pub is_appended: bool,
@@ -63,7 +63,7 @@ pub struct Source<'a> {
     pub is_remote: bool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ValueSource<'a> {
     fn new(value: &'a Expression<'a>, steps: &[Step<'a>]) -> Self {
         Self { value, steps: steps.to_vec(), is_appended: false, from: 0, holds_until: 0, is_remote: false }
     }
@@ -85,8 +85,8 @@ impl<'a> Function<'a> {
 pub struct Sources<'s, 'a> {
     pub semantic: &'s Semantic<'a>,
     /// By symbol, each in the order of the text.
-    variables: Vec<Vec<Source<'a>>>,
-    pub fields: FxHashMap<(Owner, Step<'a>), Vec<Source<'a>>>,
+    variables: Vec<Vec<ValueSource<'a>>>,
+    pub fields: FxHashMap<(Owner, Step<'a>), Vec<ValueSource<'a>>>,
     /// The fields that are set on something other than `this`.
     pub set_from_outside: FxHashSet<Step<'a>>,
     pub results: FxHashMap<ScopeId, Vec<&'a Expression<'a>>>,
@@ -141,11 +141,11 @@ impl<'s, 'a> Sources<'s, 'a> {
     }
 
     /// `None` for a variable that is not seen to be given anything.
-    pub fn of(&self, symbol: SymbolId) -> Option<&[Source<'a>]> {
+    pub fn of(&self, symbol: SymbolId) -> Option<&[ValueSource<'a>]> {
         Some(self.variables[symbol.index()].as_slice()).filter(|sources| !sources.is_empty())
     }
 
-    fn give(&mut self, symbol: SymbolId, source: Source<'a>) {
+    fn give(&mut self, symbol: SymbolId, source: ValueSource<'a>) {
         // Most variables have one source, and need no room for more.
         match &mut self.variables[symbol.index()] {
             sources if sources.is_empty() => *sources = vec![source],
@@ -163,7 +163,7 @@ impl<'s, 'a> Sources<'s, 'a> {
                     names.declarations.iter().for_each(|name| self.bind(&name.id, &each.right, &[Step::Item], false));
                 }
                 ForStatementLeft::AssignmentTargetIdentifier(name) if let Some(symbol) = self.symbol(name) => {
-                    let source = Source { from: name.span.end, ..Source::new(&each.right, &[Step::Item]) };
+                    let source = ValueSource { from: name.span.end, ..ValueSource::new(&each.right, &[Step::Item]) };
                     self.give(symbol, source);
                 }
                 _ => {}
@@ -171,7 +171,7 @@ impl<'s, 'a> Sources<'s, 'a> {
             AstKind::AssignmentExpression(assignment) => self.assign(node, assignment),
             AstKind::PropertyDefinition(field) if let (Some(name), Some(value)) = (field.key.name(), &field.value) => {
                 let key = (Owner::This(self.this_scope(node.scope_id())), Step::Key(name));
-                self.fields.entry(key).or_default().push(Source::new(value, &[]));
+                self.fields.entry(key).or_default().push(ValueSource::new(value, &[]));
             }
             AstKind::MethodDefinition(method) => {
                 self.note_method(method.key.static_name(), Some(Function::of(&method.value)))
@@ -200,7 +200,8 @@ impl<'s, 'a> Sources<'s, 'a> {
 
     fn assign(&mut self, node: &AstNode<'a>, assignment: &'a AssignmentExpression<'a>) {
         let is_appended = assignment.operator == AssignmentOperator::Addition;
-        let mut source = Source { is_appended, from: assignment.span.end, ..Source::new(&assignment.right, &[]) };
+        let mut source =
+            ValueSource { is_appended, from: assignment.span.end, ..ValueSource::new(&assignment.right, &[]) };
         if let Some(member) = assignment.left.as_member_expression() {
             let on_prototype = member.object().as_member_expression().and_then(MemberExpression::static_property_name);
             if on_prototype == Some("prototype") {
@@ -228,7 +229,7 @@ impl<'s, 'a> Sources<'s, 'a> {
         }
     }
 
-    fn set_field(&mut self, object: &'a Expression<'a>, step: Step<'a>, source: Source<'a>, scope: ScopeId) {
+    fn set_field(&mut self, object: &'a Expression<'a>, step: Step<'a>, source: ValueSource<'a>, scope: ScopeId) {
         let owner = if let Expression::ThisExpression(_) = object {
             Some(Owner::This(self.this_scope(scope)))
         } else {
@@ -252,7 +253,7 @@ impl<'s, 'a> Sources<'s, 'a> {
         let and = |key| [steps, &[Step::Key(key)]].concat();
         match &pattern.kind {
             BindingPatternKind::BindingIdentifier(name) => {
-                let source = Source { from: name.span.end, ..Source::new(value, steps) };
+                let source = ValueSource { from: name.span.end, ..ValueSource::new(value, steps) };
                 self.give(name.symbol_id(), source);
                 self.closed.extend(closed.then(|| name.symbol_id()));
             }
@@ -291,7 +292,7 @@ impl<'s, 'a> Sources<'s, 'a> {
             "call" => return self.pass(object, Some(first), &call.arguments[1..], object.is_function()),
             "push" | "unshift" => {
                 let items = call.arguments.iter().filter_map(Argument::as_expression);
-                return items.for_each(|item| self.set_field(object, Step::Item, Source::new(item, &[]), scope));
+                return items.for_each(|item| self.set_field(object, Step::Item, ValueSource::new(item, &[]), scope));
             }
             // A promise stands for its value.
             "then" => &[],

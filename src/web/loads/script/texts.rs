@@ -7,7 +7,7 @@ use oxc_ast::ast::{
 };
 use oxc_semantic::{ScopeId, SymbolId};
 
-use super::sources::{LONGEST_TRAIL, Owner, Source, Sources, Step, argument, method_of};
+use super::sources::{LONGEST_TRAIL, Owner, Sources, Step, ValueSource, argument, method_of};
 use super::spellings::{MOST_SPELLINGS, Spellings, capped, join, replace, unknown};
 use super::values::{BrowserValue, Values};
 use crate::web::address::HOLE;
@@ -36,7 +36,7 @@ struct Follower<'v, 's, 'a> {
     values: &'v Values<'s, 'a>,
     sources: &'v Sources<'s, 'a>,
     reads: usize,
-    trail: Vec<&'v Source<'a>>,
+    trail: Vec<&'v ValueSource<'a>>,
     variables: Vec<SymbolId>,
     /// The functions whose results are being read. What their other callers pass is no part of those.
     calls: Vec<ScopeId>,
@@ -273,7 +273,7 @@ impl<'v, 's, 'a> Follower<'v, 's, 'a> {
         Some(spellings)
     }
 
-    fn always_precedes(&self, source: &Source, name: &IdentifierReference) -> bool {
+    fn always_precedes(&self, source: &ValueSource, name: &IdentifierReference) -> bool {
         let (semantic, scoping) = (self.sources.semantic, self.sources.semantic.scoping());
         let scope = semantic.nodes().get_node(scoping.get_reference(name.reference_id()).node_id()).scope_id();
         let is_hoisted = |scope| matches!(self.sources.maker(scope), AstKind::Function(f) if f.is_declaration() && f.span.start >= source.from);
@@ -285,7 +285,7 @@ impl<'v, 's, 'a> Follower<'v, 's, 'a> {
         sources.map_or_else(Vec::new, |sources| self.given(sources.iter(), &steps[1..]))
     }
 
-    fn given(&mut self, sources: impl Iterator<Item = &'v Source<'a>>, steps: &[Step<'a>]) -> Spellings {
+    fn given(&mut self, sources: impl Iterator<Item = &'v ValueSource<'a>>, steps: &[Step<'a>]) -> Spellings {
         let mut spellings = Spellings::new();
         for source in sources.take(MOST_SPELLINGS + 1) {
             if self.trail.len() == LONGEST_TRAIL {
