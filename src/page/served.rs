@@ -14,6 +14,7 @@ use crate::web::js::Kind;
 
 /// The body for a path from the page's folder, and its media type. `None` is a 404.
 pub fn served(site: &Site, palette: &Palette, path: &str) -> Option<(Vec<u8>, String)> {
+    let path = &if path.ends_with('/') { format!("{path}index.html") } else { path.to_owned() };
     let is_entry = path == "index.html" || site.page.path.as_ref() == Some(&site.folders.place(path));
     answer(site, palette, if is_entry { None } else { Some(path) }, "/")
 }

@@ -11,6 +11,7 @@ use super::crawl::Crawl;
 use super::declared;
 use super::filler::Filler;
 use super::folders::{Declared, Folders};
+use super::inventory::Published;
 use super::modules::{self, GameModule};
 use super::page::Page;
 use super::references::References;
@@ -153,6 +154,10 @@ fn build_page(
         own.map(|source| Asset::on_disk(address::within_root(&source.address), source.path.clone())).collect();
     let mut assets = gathering.finish(&own)?;
     assets.other_modules = other_modules;
+    assets.inventory.files.extend(module.as_ref().and_then(|module| {
+        let (name, bytes) = (folders.address_of(module.path.as_ref()?), module.bytes.len() as u64);
+        Some(Published { name, bytes, reason: "the game's module".to_owned() })
+    }));
     frames.iter().for_each(|(name, frame)| assets.inventory.add(&frame.assets.inventory, address::folder(name)));
     if !can_load && assets.files.iter().any(|file| !references.files.contains_key(&file.name)) {
         ui::warn("nothing in the game can load a file, so what is embedded only makes the page larger");

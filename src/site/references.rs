@@ -6,7 +6,7 @@ use std::path::Path;
 use super::asset::Asset;
 use super::folders::Folders;
 use super::page::Page;
-use crate::settings::{Exceptions, Waiver};
+use crate::settings::{Exceptions, Mapping, Waiver};
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::html::Element;
@@ -137,6 +137,9 @@ impl Finder<'_> {
             let file = match (&load.target, address::path(written, folder)) {
                 (Target::Outside(_, Some(url)), _) if self.exceptions.drops_host(url) => None,
                 (Target::Local(_), Some(asked)) if !self.exceptions.allows_file(&asked) => {
+                    let is_folder = load.usage == Use::Frame && self.folders.place(&asked).is_dir();
+                    let asked =
+                        if is_folder { Mapping::join(asked.trim_end_matches('/'), "index.html") } else { asked };
                     match self.find(&asked, written, path) {
                         Some(entry) if self.folders.excludes(&entry) => None,
                         Some(entry) => self.take(entry, &asked, load.usage).map_err(place)?,

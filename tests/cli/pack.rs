@@ -64,13 +64,20 @@ fn the_page_goes_beside_a_folder_that_it_would_lie_in() {
 }
 
 #[test]
-fn the_page_may_have_another_name_and_a_site_needs_no_module() {
+fn the_game_may_be_on_another_page_and_a_site_needs_no_module() {
     let sandbox = Sandbox::new();
     write_site(&sandbox, "out/game");
     sandbox.run(&["pack", "missing"]).exits(2).says("missing is not a folder");
     sandbox.run(&["pack", "out"]).exits(2).says("holds no index.html").says("--template out");
     sandbox.run(&["pack", "out", "--template", "game/index.html"]).exits(0);
     plays(&sandbox, "dist/index.html");
+
+    sandbox
+        .write("out/index.html", "<iframe src=game/></iframe>")
+        .run(&["pack", "out"])
+        .exits(0)
+        .says("game/e1f0.wasm");
+    sandbox.plays(|browser| browser.wait_until("frames[0].result?.startsWith('8,4')"));
 
     sandbox.write("plain/index.html", "<script type=module>import { word } from './a.js'; self.result = word</script>");
     sandbox.write("plain/a.js", "export const word = 'js'").run(&["pack", "plain"]).exits(0);
