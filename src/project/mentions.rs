@@ -187,6 +187,8 @@ impl<'a> Scanner<'a> {
         let mut folders = beside.into_iter().map(Path::to_owned).chain([self.folder.clone()]);
         let file = folders.find_map(|folder| script_at(&folder.join(address.trim_start_matches('/'))));
         match file {
+            // An older build's glue may spell no name of its module.
+            Some(_) if is_own && may_be_glue => self.mention(stem, written, script),
             Some(path) => self.follow(&path),
             None if is_own || (may_be_glue && name.ends_with(".js")) => self.mention(stem, written, script),
             None => {}

@@ -74,7 +74,13 @@ impl Scripts {
     pub fn code(&self, tag: &Tag) -> Option<Source> {
         match &tag.body {
             TagBody::Inline(source) => Some(source.clone()),
-            TagBody::File(path) => self.file(path).map(|script| Source { kind: tag.kind, ..script.source.clone() }),
+            TagBody::File(path) => {
+                let Script { source, .. } = self.file(path)?;
+                // An engine's module at a classic tag's address is there for workers. The page has it from the glue's setup.
+                let is_for_workers =
+                    source.author == Author::Glue && (source.kind, tag.kind) == (Kind::Module, Kind::Classic);
+                (!is_for_workers).then(|| Source { kind: tag.kind, ..source.clone() })
+            }
             TagBody::Outside | TagBody::Nothing => None,
         }
     }

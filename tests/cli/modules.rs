@@ -187,3 +187,28 @@ fn what_a_projects_gl_js_is_too_old_to_have_is_taken_from_the_crates() {
         assert!(!browser.warnings().concat().contains("glClearColor"));
     });
 }
+
+#[test]
+fn the_page_and_a_worker_may_load_the_glue_from_one_address() {
+    let sandbox = project("modules-shared");
+    let start = "wasm_bindgen('pkg/modules_shared_bg.wasm').then";
+    sandbox.write(
+        "think.js",
+        format!("importScripts('pkg/modules_shared.js'); {start}(() => postMessage(wasm_bindgen.count()))"),
+    );
+    let page = format!(
+        "<script src=pkg/modules_shared.js></script><script>{start}(() => {{
+          new Worker('think.js').onmessage = ({{ data }}) => (self.result = [data, wasm_bindgen.count()]) }})</script>"
+    );
+    sandbox.write("index.html", page).build_fixture(&[]).exits(0).never_says("warning");
+    gives(&sandbox, json!([1, 1]));
+}
+
+#[test]
+fn a_page_is_found_by_an_older_builds_glue_that_spells_no_module() {
+    let sandbox = project("modules-aged");
+    let code = "import init, { number } from './modules_aged.js'; await init(); self.result = number()";
+    sandbox.write("web/modules_aged.js", "export default () => fetch(import.meta.url.replace('.js', '_bg.wasm'))");
+    sandbox.write("web/play.html", module(code)).build_fixture(&[]).exits(0).says("play.html as the page");
+    gives(&sandbox, json!(3));
+}

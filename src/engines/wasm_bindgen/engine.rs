@@ -185,6 +185,7 @@ impl WasmBindgen {
                 Way::Worker => {
                     glue.files.push(GlueFile::new(&load.path, Kind::Module, as_global(GAME_GLUE)).served_as(classic()?))
                 }
+                _ if loads.iter().any(|other| other.way == Way::Worker && other.path == load.path) => {}
                 // The page has set the global up already.
                 Way::Tag | Way::Element => {
                     glue.files.push(GlueFile::new(&load.path, Kind::Classic, "").served_as(classic()?))
