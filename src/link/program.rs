@@ -86,7 +86,7 @@ pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
 fn with_comforts(site: &Site, scripts: &Survey) -> Option<String> {
     const OF_KEYS: [&str; 8] = ["keydown", "onkeydown", "keyup", "onkeyup", "KeyboardEvent", "code", "key", "keyCode"];
     let hears_keys = OF_KEYS.iter().any(|name| scripts.reaches(name) || scripts.defined.contains(*name));
-    let is_alone = site.glue.opens_window && site.page.path.is_none() && site.scripts.are_only_glue();
+    let is_alone = site.glue.opens_window && site.is_built_in();
     let parts = [
         scripts.reaches("AudioContext").then(|| call_template("layer/sound.js", "resumeSound", "")),
         Some(site.glue.setup.clone()),

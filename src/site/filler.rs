@@ -31,7 +31,8 @@ impl Filler<'_> {
         let mut glues = BTreeMap::new();
         for (index, module) in self.crawl.modules.iter().enumerate() {
             let mut claims = self.crawl.claims[index].len();
-            if if index == 0 { !has_game } else { claims == 0 } {
+            let is_used = if index == 0 { has_game } else { claims > 0 };
+            if !is_used {
                 continue;
             }
             ui::step("Binding", format_args!("to {}", module.engine));

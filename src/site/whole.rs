@@ -46,14 +46,19 @@ impl Site {
         self.pages().into_iter().find(|page| page.has_game).unwrap_or(self)
     }
 
+    /// Whether it is the built-in page, with no script of the user's.
+    pub fn is_built_in(&self) -> bool {
+        self.page.path.is_none() && self.scripts.are_only_glue()
+    }
+
     /// Whether the game counts on a page of its own, and has none.
     pub fn lacks_page(&self) -> bool {
-        self.glue.needs_page && self.page.path.is_none() && self.scripts.are_only_glue()
+        self.glue.needs_page && self.is_built_in()
     }
 
     /// Whether it is the built-in page around an engine that sees to everything, so that its needs are known.
     pub fn is_self_contained(&self) -> bool {
-        self.glue.is_self_contained && self.page.path.is_none() && self.scripts.are_only_glue()
+        self.glue.is_self_contained && self.is_built_in()
     }
 
     /// What a web server gives for a path from the page's folder, other than a page's own.
