@@ -21,7 +21,7 @@ use super::whole::Site;
 use crate::engines::{self, Canvas, Glue, Hosted, plain};
 use crate::project::{Contents, Project};
 use crate::settings::Settings;
-use crate::support::error::{Doing, Result};
+use crate::support::error::{Doing, Error, Result};
 use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
 use crate::web::address;
@@ -211,6 +211,15 @@ fn frames(
         let framed = Page::of(&contents)?;
         if framed.loads.iter().any(|load| matches!(load.target, Target::Local(_) | Target::Computed)) {
             let site = build_page(framed, &contents, folders.inside(address::folder(name)), materials, &above)?;
+            let tag = &page.document.elements[element];
+            let reads_query = ["search", "searchParams"].iter().any(|name| site.scripts.survey.members.contains(*name));
+            if reads_query && tag.get("src").is_some_and(|address| address.contains('?')) {
+                let error = Error::input(format!("{name} reads its query, and a frame in one file can have none"))
+                    .help(
+                        "pass those values by postMessage, or in a data- attribute that it reads from `frameElement`",
+                    );
+                return Err(page.place(tag.tag.start, error));
+            }
             frames.insert(name.clone(), site);
         }
     }

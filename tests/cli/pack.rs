@@ -124,3 +124,13 @@ fn what_the_served_site_does_too_is_a_warning_and_what_it_does_not_fails() {
         .says("this tool's");
     pack(&format!("{if_served} document.title = 'drawn'")).exits(5).says("nothing was drawn").says("this tool's");
 }
+
+#[test]
+fn a_frame_that_reads_its_query_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/index.html", "<iframe src='play.html?level=2'></iframe>");
+    sandbox.write("out/play.html", "<script src=play.js></script>").write("out/play.js", "document.title = 'level'");
+    sandbox.run(&["pack", "out"]).exits(0);
+    sandbox.write("out/play.js", "document.title = location.search");
+    sandbox.run(&["pack", "out"]).exits(2).says("index.html:1: play.html reads its query");
+}
