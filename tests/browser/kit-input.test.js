@@ -90,6 +90,8 @@ test("it plays in a sandboxed iframe without scrolling its host, and a click tak
   }
   for (const count of [1, 2]) {
     await outer.page.focus("input");
+    // The news reaches that process by another way than the click, which could overtake it.
+    await frame.waitForFunction(() => !document.hasFocus(), null, { polling: 20 });
     await outer.page.mouse.click(200, 200);
     await frame.waitForFunction(() => document.hasFocus(), null, { polling: 20 });
     await game.frames(2);
