@@ -6,6 +6,7 @@ pub mod cargo;
 pub mod edits;
 pub mod error;
 pub mod files;
+pub mod http;
 pub mod own_output;
 pub mod toolchain;
 pub mod ui;

@@ -225,5 +225,5 @@ fn a_kit_games_log_and_panic_reach_the_screen_and_the_terminal() {
     let head =
         format!("Host: {}\r\nOrigin: http://127.0.0.1:1\r\nContent-Length: 0\r\nConnection: close", serving.host);
     write!(stream, "POST /log HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
-    assert!(std::io::read_to_string(stream).unwrap().starts_with("HTTP/1.1 404"));
+    assert!(std::io::read_to_string(stream).unwrap().starts_with("HTTP/1.0 404"));
 }

@@ -11,6 +11,7 @@ use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::event::Event;
 use crate::support::error::{Error, Result};
+use crate::support::http;
 use crate::support::own_output::PAYLOAD_ID;
 use crate::support::ui;
 use crate::web::html::{Document, Syntax};
@@ -269,5 +270,5 @@ fn respond(request: Request, code: u16, kind: &str, body: String) {
     let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
     let response = Response::from_data(body).with_status_code(code).with_chunked_threshold(usize::MAX);
     let response = headers.fold(response, Response::with_header);
-    thread::spawn(move || request.respond(response));
+    thread::spawn(move || http::respond(request, response));
 }

@@ -7,6 +7,7 @@ use tiny_http::{Header, Method, Response, Server};
 
 use super::traffic::file_at;
 use crate::support::error::{Error, Result};
+use crate::support::http;
 
 /// Gives the body and the media type for a path, which has no slash in front.
 pub type WebServer = Arc<dyn Fn(&str) -> Option<(Vec<u8>, String)> + Send + Sync>;
@@ -40,13 +41,11 @@ impl Proxy {
                 let _ = match answer
                     .and_then(|(body, kind)| Some((body, Header::from_bytes("Content-Type", kind).ok()?)))
                 {
-                    Some((body, kind)) => {
-                        request.respond(Response::from_data(body).with_header(kind).with_chunked_threshold(usize::MAX))
-                    }
+                    Some((body, kind)) => http::respond(request, Response::from_data(body).with_header(kind)),
                     None => {
                         refused.lock().expect("no holder panics").push(request.url().to_owned());
                         let status = if path.is_some() { 404 } else { 403 };
-                        request.respond(Response::empty(status))
+                        http::respond(request, Response::empty(status))
                     }
                 };
             }

@@ -1,5 +1,8 @@
 //! A loopback server that gives one page at `/`, or the files of a folder, and logs every request.
 
+#[path = "../../../src/support/http.rs"]
+mod http;
+
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -38,6 +41,7 @@ impl Server {
         Self::answering(move |request| {
             let path =
                 percent_encoding::percent_decode_str(request.url().split('?').next().unwrap()).decode_utf8_lossy();
+            let path = if path.ends_with('/') { path + "index.html" } else { path };
             let Ok(bytes) = std::fs::read(folder.join(path.trim_start_matches('/'))) else { return not_found() };
             let reply = match range(request, bytes.len()) {
                 None => Response::from_data(bytes),
@@ -64,7 +68,7 @@ impl Server {
                 for request in server.incoming_requests() {
                     log.lock().unwrap().push(request.url().to_owned());
                     let reply = answer(&request);
-                    let _ = request.respond(reply);
+                    let _ = http::respond(request, reply);
                 }
             }
         });
