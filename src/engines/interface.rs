@@ -18,6 +18,8 @@ pub struct ModuleInterface<'a> {
     pub imports: Vec<Import<'a>>,
     /// Whether its memory is shared.
     pub has_threads: bool,
+    /// Its data segments, where its strings are.
+    pub data: Vec<&'a [u8]>,
     exports: Vec<Export<'a>>,
     imported_functions: Vec<&'a str>,
     bodies: Vec<FunctionBody<'a>>,
@@ -48,6 +50,9 @@ impl<'a> ModuleInterface<'a> {
                 }
                 Payload::MemorySection(section) => {
                     interface.has_threads |= section.into_iter().flatten().any(|memory| memory.shared);
+                }
+                Payload::DataSection(section) => {
+                    interface.data = section.into_iter().flatten().map(|own| own.data).collect()
                 }
                 Payload::CodeSectionEntry(body) => interface.bodies.push(body),
                 Payload::CustomSection(section) => interface.custom_sections.push((section.name(), section.data())),

@@ -2,142 +2,154 @@
 
 use std::collections::BTreeMap;
 
-use memchr::memmem;
 use serde_json::json;
 
+use super::later::Later;
+use super::layer::Layer;
+use super::sight::Sight;
 use crate::settings::{Exceptions, Waiver};
 use crate::site::Site;
 use crate::web::address;
-use crate::web::js::{Survey, call_template as call};
+use crate::web::js::{Kind, call_template as call};
+use crate::web::loads::{Reach, Sink, loading_attributes};
 
-/// What decides which ways of loading a file are answered.
+/// Each adapter's file in `templates/layer/`, and its function.
+const ADAPTERS: [(Sink, &str, &str); 11] = [
+    (Sink::Fetch, "fetch", "answerFetch"),
+    (Sink::Xhr, "xhr", "answerXhr"),
+    (Sink::Property, "properties", "answerProperties"),
+    (Sink::Attribute, "attributes", "answerAttributes"),
+    (Sink::Markup, "markup", "answerMarkup"),
+    (Sink::Style, "styles", "answerStyles"),
+    (Sink::Font, "fonts", "answerFonts"),
+    (Sink::Script, "scripts", "answerScripts"),
+    (Sink::Import, "imports", "answerImports"),
+    (Sink::Worker, "workers", "answerWorkers"),
+    (Sink::Worklet, "worklets", "answerWorklets"),
+];
+
 pub struct Adapters<'a> {
     site: &'a Site,
     /// Of every script that runs in the page, the glue included.
-    scripts: &'a Survey,
+    reach: Reach<'a>,
     exceptions: &'a Exceptions,
-    /// Whether the page's own markup waits for a file.
-    pub has_waiting_markup: bool,
+    pub layer: Layer,
+    pub sight: Sight,
 }
 
 impl<'a> Adapters<'a> {
-    pub fn new(site: &'a Site, scripts: &'a Survey, exceptions: &'a Exceptions) -> Self {
-        let has_waiting_markup = site.references.files.keys().any(|name| site.assets.get(name).is_some());
-        Self { site, scripts, exceptions, has_waiting_markup }
+    pub fn new(site: &'a Site, reach: Reach<'a>, exceptions: &'a Exceptions, later: &Later) -> Self {
+        let mut adapters = Self { site, reach, exceptions, layer: Layer::default(), sight: Sight::of(site, reach) };
+        let Sight { addresses, .. } = adapters.sight;
+        // A file that the page may do without is to fail as it would on a server.
+        let may_miss = exceptions.waives(Waiver::MissingFile);
+        let has_files = may_miss || addresses || !site.assets.files.is_empty();
+        let media = ["image/", "audio/", "video/", "font", "text/css", "text/html", "text/vtt"];
+        let has_media = may_miss || addresses || media.iter().any(|part| adapters.has_type(part));
+        let has_scripts = adapters.has_type("javascript");
+        // With no file to give, a word in the module is no reason to stand in.
+        let reach = if has_files || has_scripts { reach } else { Reach { data: &[], ..reach } };
+
+        let is_needed = |sink: &Sink| match sink {
+            Sink::Property => has_files && (addresses || reach.has(*sink)),
+            Sink::Attribute | Sink::Markup => has_media && reach.has(*sink),
+            Sink::Style => has_media && (reach.has(*sink) || (addresses && reach.any("backgroundImage cssText"))),
+            Sink::Font => has_files && reach.has(*sink),
+            Sink::Script => (has_scripts || later.exposes) && reach.has(*sink),
+            Sink::Worker => (has_scripts || adapters.has_blob_workers()) && reach.has(*sink),
+            Sink::Worklet => (has_scripts || reach.any("createObjectURL")) && reach.has(*sink),
+            Sink::ImportInText => later.has_facades,
+            Sink::Fetch | Sink::Xhr | Sink::Import | Sink::ServiceWorker => reach.has(*sink),
+        };
+        let sinks = ADAPTERS.iter().map(|(sink, ..)| *sink).chain([Sink::ImportInText, Sink::ServiceWorker]);
+        let modules = site.scripts.files.iter().filter(|(_, own)| later.exposes && own.source.kind == Kind::Module);
+        let modules = modules.map(|(path, _)| address::within_root(path).to_owned());
+        let inlined = site.references.files.keys().filter(|_| addresses).cloned();
+        let (sinks, others) = (sinks.filter(is_needed).collect(), modules.chain(inlined).collect());
+        adapters.layer = Layer { sinks, drops: !exceptions.drop.is_empty(), others };
+        adapters
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
         let Site { assets, scripts, .. } = self.site;
-        assets.files.iter().map(|file| &file.name).chain(&scripts.loaded_later).map(String::as_str)
-    }
-
-    fn module_holds(&self, text: &str) -> bool {
-        self.site.module.as_ref().is_some_and(|module| memmem::find(&module.bytes, text.as_bytes()).is_some())
-    }
-
-    /// Whether a worker may be an embedded script, or load an embedded file.
-    pub fn has_workers(&self) -> bool {
-        let starts_one = self.scripts.reaches("Worker") || self.scripts.reaches("SharedWorker");
-        starts_one && (self.has_type("javascript") || self.has_loading_blob())
-    }
-
-    /// Whether a script or the module holds, as text for a Blob, code that loads a file.
-    fn has_loading_blob(&self) -> bool {
-        let is_held =
-            |call: &&str| self.scripts.strings.iter().any(|text| text.contains(call)) || self.module_holds(call);
-        self.names().next().is_some()
-            && self.scripts.reaches("createObjectURL")
-            && ["fetch(", "new XMLHttpRequest", "importScripts("].iter().any(is_held)
+        assets.files.iter().map(|file| &file.name).chain(scripts.loaded_later.keys()).map(String::as_str)
     }
 
     fn has_type(&self, part: &str) -> bool {
         self.names().any(|name| address::media_type(name).contains(part))
     }
 
-    /// The code of a module that installs it; empty if the page needs none.
-    pub fn installer(&self) -> String {
-        let scripts = self.scripts;
-        let any = |names: &str| names.split(' ').any(|name| scripts.reaches(name));
-        // A file that the page may do without is to fail as it would on a server.
-        let may_miss = self.exceptions.waives(Waiver::MissingFile);
-        let has_files = may_miss || !self.site.assets.files.is_empty();
-        let has_media = may_miss
-            || ["image/", "audio/", "video/", "font", "text/css", "text/html", "text/vtt"]
-                .iter()
-                .any(|part| self.has_type(part));
-        let has_sheets = self.has_type("text/css");
-        let writes_css = scripts.holds_css_address() || self.module_holds("url(");
-        let sets_links = has_sheets && scripts.defined.contains("href");
-        let adapters = [
-            ("fetch", "answerFetch", any("fetch")),
-            ("xhr", "answerXhr", any("XMLHttpRequest")),
-            (
-                "properties",
-                "answerProperties",
-                has_files && (scripts.sets_address() || sets_links || self.has_waiting_markup && any("src currentSrc")),
-            ),
-            (
-                "attributes",
-                "answerAttributes",
-                has_media && (any("setAttribute setAttributeNS") || self.has_waiting_markup && any("getAttribute")),
-            ),
-            (
-                "markup",
-                "answerMarkup",
-                has_media
-                    && any(
-                        "innerHTML outerHTML insertAdjacentHTML createContextualFragment setHTMLUnsafe DOMParser write writeln",
-                    ),
-            ),
-            ("styles", "answerStyles", has_media && writes_css),
-            ("fonts", "answerFonts", has_files && any("FontFace")),
-            ("scripts", "answerScripts", self.has_type("javascript") && any("createElement write writeln")),
-            (
-                "workers",
-                if self.has_loading_blob() { "answerBlobWorkers" } else { "answerWorkers" },
-                self.has_workers(),
-            ),
-            ("worklets", "answerWorklets", self.has_type("javascript") && any("addModule")),
-        ];
-        let used = adapters.into_iter().filter(|(.., is_used)| *is_used);
-        let mut answers: String =
-            used.map(|(file, function, _)| call(&format!("layer/{file}.js"), function, "table")).collect();
-        if self.has_waiting_markup {
-            answers += "import { restoreAddresses } from 'stickfight:replay/markup.js';\n";
-        }
+    /// Whether a worker may be made from a Blob that loads a file, or that is a module, which `file://` refuses.
+    fn has_blob_workers(&self) -> bool {
+        let loads = ["fetch(", "new XMLHttpRequest", "importScripts("].iter().any(|call| self.reach.holds(call));
+        self.reach.any("createObjectURL") && (self.reach.any("module") || (loads && self.names().next().is_some()))
+    }
 
+    /// Whether the page's own markup needs the layer before its scripts run.
+    pub fn restores_markup(&self) -> bool {
+        let Site { references, assets, .. } = self.site;
+        self.sight.addresses || self.sight.selectors || references.files.keys().any(|name| assets.get(name).is_some())
+    }
+
+    /// The code of a module that installs them; empty if the page needs none.
+    pub fn installer(&self) -> String {
+        let Self { site, reach, exceptions, layer, sight } = self;
         let mut code = String::new();
-        if !self.exceptions.drop.is_empty() {
-            let hosts: Vec<_> = self.exceptions.dropped_hosts().map(|host| host.authority()).collect();
-            code += &call(
-                "layer/drop.js",
-                "dropNetwork",
-                &format!("{}, {}", json!(Vec::from_iter(self.exceptions.dropped_apis())), json!(hosts)),
-            );
+        if layer.drops {
+            let hosts: Vec<_> = exceptions.dropped_hosts().map(|host| host.authority()).collect();
+            let attributes = if hosts.is_empty() { Vec::new() } else { loading_attributes() };
+            let arguments = json!([Vec::from_iter(exceptions.dropped_apis()), hosts, attributes]);
+            code += &call("layer/drop.js", "dropNetwork", &format!("...{arguments}"));
         }
-        if any("serviceWorker") {
+        if layer.sinks.contains(&Sink::ServiceWorker) {
             code += &call("layer/service-workers.js", "quietServiceWorkers", "");
         }
-        if let Some(module) = self.site.module.as_ref().filter(|module| !module.gzipped.is_empty()) {
+        // An engine that sees to everything sees to this too.
+        let users = Reach { scripts: &site.scripts.survey, data: &[] };
+        if (if site.glue.is_self_contained { users } else { *reach }).any("pushState replaceState") {
+            code += &call("layer/history.js", "keepHistory", "");
+        }
+        if let Some(base) = site.own_base().filter(|_| reach.any("baseURI querySelector getElementsByTagName")) {
+            code += &call("layer/base.js", "showBase", &json!(base).to_string());
+        }
+        if let Some(module) = site.module.as_ref().filter(|module| !module.gzipped.is_empty()) {
             code += &call("layer/gzip.js", "supplyGzipped", &json!(module.gzipped).to_string());
         }
+
+        let mut answers = String::new();
+        if layer.sinks.contains(&Sink::Worklet) || (layer.sinks.contains(&Sink::Worker) && self.has_blob_workers()) {
+            answers += &call("layer/blobs.js", "rememberBlobs", "table");
+        }
+        let used = ADAPTERS.iter().filter(|(sink, ..)| layer.sinks.contains(sink));
+        answers.extend(used.map(|(_, file, function)| call(&format!("layer/{file}.js"), function, "table")));
+        if self.has_type("svg") && reach.any("contentDocument getSVGDocument") {
+            answers += &call("layer/objects.js", "openObjects", "table");
+        }
+        if sight.selectors {
+            answers += &call("layer/selectors.js", "matchAsWritten", "table");
+        }
+        if self.restores_markup() {
+            answers += "import { restoreMarkup } from 'stickfight:replay/markup.js';\n";
+        }
         if !answers.is_empty() {
-            code += &format!(
-                "import {{ fileTable }} from 'stickfight:layer/table.js'; const table = fileTable({});\n{answers}",
-                self.settings()
-            );
+            let table = format!("const table = fileTable({});", self.settings());
+            code += &format!("import {{ fileTable }} from 'stickfight:layer/table.js'; {table}\n{answers}");
         }
         code
     }
 
     fn settings(&self) -> serde_json::Value {
-        let names = self.names().chain(["module.wasm"]);
+        let inlined = self.site.references.files.keys().filter(|_| self.sight.addresses).map(String::as_str);
+        let names = self.names().chain(inlined).chain(["module.wasm"]);
         let types: BTreeMap<_, _> = names.map(|name| (address::extension(name), address::media_type(name))).collect();
+        let of_elements = [Sink::Property, Sink::Attribute, Sink::Markup, Sink::Style];
+        let sets_attributes = self.restores_markup() || of_elements.iter().any(|sink| self.layer.sinks.contains(sink));
         json!({
             "moduleNames": self.site.module.iter().flat_map(|module| &module.names).collect::<Vec<_>>(),
             "types": types,
             "hostFiles": self.exceptions.allow_file,
             "aliases": self.site.assets.aliases,
+            "attributes": if sets_attributes { loading_attributes() } else { Vec::new() },
         })
     }
 }

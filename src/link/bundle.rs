@@ -8,8 +8,10 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
-/// Begins the name of each script among a bundle's files. No address can ask for such a name.
-const SCRIPT: &str = "/";
+/// Begins the name of each of a bundle's files that is no file of the site. No address can ask for such a name.
+const OWN: &str = "/";
+/// See [`super::Layer`].
+pub const LAYER_RECORD: &str = "/layer";
 /// A script that runs as the page loads, by its number.
 pub const PAGE_SCRIPT: &str = "/page/";
 /// A script that the page can ask for, by its address.
@@ -52,5 +54,9 @@ impl Bundle {
 }
 
 pub fn is_script(file: &File) -> bool {
-    file.name.starts_with(SCRIPT)
+    is_own(file) && file.name != LAYER_RECORD
+}
+
+pub fn is_own(file: &File) -> bool {
+    file.name.starts_with(OWN)
 }

@@ -2,8 +2,12 @@
 
 mod adapters;
 pub mod bundle;
+mod later;
+mod layer;
 mod program;
 mod resolve;
 mod schedule;
+mod sight;
 
+pub use layer::Layer;
 pub use program::{MarkupNeeds, Program, link};

@@ -6,17 +6,20 @@ use serde_json::json;
 
 use super::adapters::Adapters;
 use super::bundle::{Bundle, File, PAGE_SCRIPT, SERVED_SCRIPT, WORKER_PRELUDE};
-use super::resolve::Resolver;
+use super::later::{Later, standing_alone};
 use super::schedule::{self, Placeholder, Schedule, Scheduled};
+use super::sight::Sight;
+use crate::engines::ModuleInterface;
 use crate::settings::Exceptions;
-use crate::site::{self, Page, Site};
+use crate::site::{self, PALETTE_ID, Page, Site};
 use crate::support::error::Result;
 use crate::web::address;
-use crate::web::js::{self, Kind, Linker, Names, Source, Survey, call_template};
+use crate::web::html::Element;
+use crate::web::js::{Kind, Names, Source, Survey, call_template};
+use crate::web::loads::{Reach, Sink, meaning_on};
 
 /// For a page that has none.
 const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
-const LOADING_ELEMENTS: [&str; 7] = ["img", "image", "audio", "video", "iframe", "object", "embed"];
 const LOADING_EVENTS: [&str; 6] = ["load", "error", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
 const PAGE_EVENTS: [&str; 4] = ["readystatechange", "DOMContentLoaded", "load", "pageshow"];
 
@@ -37,49 +40,83 @@ pub struct MarkupNeeds {
     pub held_events: BTreeSet<String>,
     /// Whether a script can tell when the page has loaded.
     pub holds_load: bool,
+    pub sight: Sight,
+    /// Whether the palette block must give up its id before the scripts run.
+    pub frees_palette: bool,
+    /// An import map for the browser's own loader, to stand ahead of the page's.
+    pub facades: Option<String>,
 }
 
 pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
-    let survey_of = |code: &str| Survey::of(&Source::glue("the game's script", Kind::Classic, code));
-    // What the scripts can do is known only once their dead code is gone, and it decides what else they get.
-    let (mut survey, mut scheduled) = (site.scripts.handlers.clone(), schedule::schedule(site, &site.glue.setup)?);
-    for script in &scheduled.scripts {
-        survey.add(survey_of(script)?);
-    }
-    if let Some(setup) = with_comforts(site, &survey).filter(|setup| *setup != site.glue.setup) {
-        scheduled = schedule::schedule(site, &setup)?;
-    }
-
     let mut files = Vec::new();
-    for (path, script) in site.scripts.loaded_later.iter().filter_map(|path| Some((path, site.scripts.file(path)?))) {
-        let code = standing_alone(script.source.clone(), path, site)?;
-        survey.add(survey_of(&code)?);
-        files.push(File { name: format!("{SERVED_SCRIPT}{}", address::within_root(path)), bytes: code.into_bytes() });
-    }
     for asset in &site.assets.files {
-        let bytes = asset.read("the file", site::FILE_LIMIT)?;
-        // A file that nothing is seen to run may be run all the same.
-        let code = address::is_script(&asset.name)
-            .then(|| Source::glue(&asset.name, Kind::Classic, String::from_utf8_lossy(&bytes)));
-        code.iter()
-            .flat_map(|code| code.clone().of_either_kind())
-            .flat_map(|code| Survey::of(&code))
-            .for_each(|own| survey.add(own));
-        files.push(File { name: asset.name.clone(), bytes });
+        files.push(File { name: asset.name.clone(), bytes: asset.read("the file", site::FILE_LIMIT)? });
+    }
+    let module = site.module.as_ref().map_or(EMPTY_MODULE, |own| &own.bytes);
+    let modules = files.iter().filter(|file| file.name.ends_with(".wasm")).map(|file| &file.bytes[..]).chain([module]);
+    let data = &Vec::from_iter(modules.flat_map(ModuleInterface::read).flat_map(|own| own.data));
+
+    // What the scripts can do is known only once their dead code is gone, and it decides what else they get.
+    let mut scheduled = schedule::schedule(site, &site.glue.setup, &Later::default())?;
+    let mut survey = survey_of(&scheduled.scripts, site.scripts.handlers.clone())?;
+    let setup = with_comforts(site, &survey).unwrap_or_else(|| site.glue.setup.clone());
+    let mut wider = survey.clone();
+    for script in
+        site.scripts.loaded_later.keys().chain(&site.scripts.imported_later).filter_map(|path| site.scripts.file(path))
+    {
+        wider.add(Survey::of(&script.source)?);
+    }
+    let reach = Reach { scripts: &wider, data };
+    let later = Later::of(site, reach);
+    if later != Later::default() || setup != site.glue.setup {
+        scheduled = schedule::schedule(site, &setup, &later)?;
+    }
+    if later != Later::default() {
+        survey = survey_of(&scheduled.scripts, survey)?;
+    }
+    let Scheduled { scripts, schedule, placeholders, removed, mut served, facades } = scheduled;
+    served.append(&mut later.alone(site, reach)?);
+    survey = survey_of(served.values(), survey)?;
+    // A file that nothing is seen to run may be run all the same.
+    for file in files.iter().filter(|file| address::is_script(&file.name)) {
+        let code = Source::glue(&file.name, Kind::Classic, String::from_utf8_lossy(&file.bytes)).of_either_kind();
+        survey.add(code.and_then(|code| Survey::of(&code)).unwrap_or_default());
     }
 
-    let Scheduled { scripts, schedule, placeholders, removed } = scheduled;
+    let reach = Reach { scripts: &survey, data };
     let (held_events, holds_load) =
         if schedule.is_some() { (early_events(&site.page), hears_loading(site)) } else { Default::default() };
-    let adapters = Adapters::new(site, &survey, exceptions);
-    let script = with_runtime(scripts, schedule, &adapters, site, &mut files)?;
+    let adapters = Adapters::new(site, reach, exceptions, &later);
+    let (sight, frees_palette) = (adapters.sight, needs_palettes_id(site, reach));
+    let (script, mut own) = with_runtime(scripts, schedule, &adapters, site)?;
+    let served =
+        served.into_iter().map(|(path, code)| (format!("{SERVED_SCRIPT}{}", address::within_root(&path)), code));
+    own.extend(served.map(|(name, code)| File { name, bytes: code.into_bytes() }));
+    files.append(&mut own);
     files.sort_by(|a, b| a.name.cmp(&b.name));
     files.dedup_by(|a, b| a.name == b.name);
     Ok(Program {
-        bundle: Bundle { script, module: site.module.as_ref().map_or(EMPTY_MODULE, |own| &own.bytes).to_vec(), files },
+        bundle: Bundle { script, module: module.to_vec(), files },
         names: if site.scripts.survey.members.contains("name") { Names::KeepVisible } else { Names::Shorten },
-        markup: MarkupNeeds { placeholders, removed, held_events, holds_load },
+        markup: MarkupNeeds { placeholders, removed, held_events, holds_load, sight, frees_palette, facades },
     })
+}
+
+fn survey_of<'a>(scripts: impl IntoIterator<Item = &'a String>, mut survey: Survey) -> Result<Survey> {
+    for code in scripts {
+        survey.add(Survey::of(&Source::glue("the game's script", Kind::Classic, code))?);
+    }
+    Ok(survey)
+}
+
+/// Whether the page may have a use of its own for the palette block's id, as a global or for an element.
+fn needs_palettes_id(site: &Site, reach: Reach) -> bool {
+    let Site { page, scripts, glue, .. } = site;
+    let finds_elements = reach.any("getElementById querySelector") && !glue.is_self_contained;
+    let is_named = |names: &BTreeSet<String>| names.contains(PALETTE_ID);
+    page.document.by_id(PALETTE_ID).is_some()
+        || [&scripts.survey.free, &scripts.survey.declared, &scripts.survey.members].into_iter().any(is_named)
+        || (finds_elements && reach.holds(PALETTE_ID))
 }
 
 /// The glue's setup, with what a game that was not written for a portal's frame lacks there.
@@ -96,29 +133,16 @@ fn with_comforts(site: &Site, scripts: &Survey) -> Option<String> {
     (!site.glue.is_self_contained).then(|| parts.into_iter().flatten().collect())
 }
 
-/// One classic script, for the address `path`, that runs `source` with all that it imports.
-fn standing_alone(source: Source, path: &str, site: &Site) -> Result<String> {
-    let (mut linker, kind) = (Linker::default(), source.kind);
-    let unit = linker.add(source, &mut Resolver::new(site, address::folder(path)))?;
-    let code = match kind {
-        Kind::Module => js::minifiable(&format!("{}({unit});", linker.modules()?)),
-        Kind::Classic if linker.sources().count() == 1 => linker.classic(unit).text,
-        Kind::Classic => format!("{};\n{}", linker.modules()?, linker.classic(unit).text),
-    };
-    js::prune(&Source::glue(path, Kind::Classic, code), |_| true)
-}
-
-/// The script that the loader runs. The other scripts go among the `files`.
+/// The script that the loader runs, and the files that hold the other scripts.
 fn with_runtime(
     mut scripts: Vec<String>,
     schedule: Option<Schedule>,
     adapters: &Adapters,
     site: &Site,
-    files: &mut Vec<File>,
-) -> Result<String> {
-    let mut entry = adapters.installer();
-    match schedule.or_else(|| adapters.has_waiting_markup.then(Schedule::of_one_script)) {
-        None if entry.is_empty() => return Ok(scripts.remove(0)),
+) -> Result<(String, Vec<File>)> {
+    let (mut entry, mut files) = (adapters.installer(), Vec::from_iter(adapters.layer.record()));
+    match schedule.or_else(|| adapters.restores_markup().then(Schedule::of_one_script)) {
+        None if entry.is_empty() => return Ok((scripts.remove(0), files)),
         None => entry += &call_template("replay/script.js", "runScript", "0"),
         Some(schedule) => {
             let writes = ["write", "writeln"].iter().any(|name| site.scripts.survey.members.contains(*name));
@@ -127,7 +151,7 @@ fn with_runtime(
             } else {
                 "const catchWrites = undefined;"
             };
-            let prepare = if adapters.has_waiting_markup { "() => restoreAddresses(table)" } else { "undefined" };
+            let prepare = if adapters.restores_markup() { "() => restoreMarkup(table)" } else { "undefined" };
             entry +=
                 &call_template("replay/run.js", "runPage", &format!("{}, catchWrites, {prepare}", json!(schedule)));
         }
@@ -135,17 +159,24 @@ fn with_runtime(
     let link = |entry: &str| standing_alone(Source::glue("the runtime", Kind::Module, entry), "", site);
     let file = |name: String, code: String| File { name, bytes: code.into_bytes() };
     files.extend(scripts.into_iter().enumerate().map(|(number, code)| file(format!("{PAGE_SCRIPT}{number}"), code)));
-    if adapters.has_workers() {
+    if adapters.layer.sinks.contains(&Sink::Worker) {
         files.push(file(WORKER_PRELUDE.to_owned(), link("import 'stickfight:layer/worker.js';")?));
     }
-    link(&entry)
+    Ok((link(&entry)?, files))
 }
 
 fn early_events(page: &Page) -> BTreeSet<String> {
-    let has_media = page.document.live().any(|element| LOADING_ELEMENTS.contains(&element.name.as_str()));
-    let elements = page.document.live().filter(|element| element.name != "script");
+    let elements = || page.document.live().filter(|element| element.name != "script");
+    let loads = |element: &Element| {
+        element.name != "link"
+            && element
+                .attributes
+                .iter()
+                .any(|own| meaning_on(element, &own.name).is_some_and(|meaning| meaning.is_content()))
+    };
+    let has_media = elements().any(loads);
     let handled =
-        elements.flat_map(|element| &element.attributes).filter_map(|attribute| attribute.name.strip_prefix("on"));
+        elements().flat_map(|element| &element.attributes).filter_map(|attribute| attribute.name.strip_prefix("on"));
     let handled = handled.filter(|event| event.chars().all(char::is_alphabetic));
     handled.chain(LOADING_EVENTS.into_iter().filter(|_| has_media)).map(String::from).collect()
 }

@@ -1,7 +1,7 @@
 //! Leads each import to its script: one of the site's, or one of our templates.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::site::{Destination, Site};
 use crate::support::error::Result;
@@ -16,24 +16,31 @@ pub struct Resolver<'a> {
     site: &'a Site,
     /// The folder that `import.meta.url` is given from.
     home: &'a str,
-    /// The query that each file was first imported under.
-    queries: BTreeMap<String, String>,
+    /// The query that each file was first asked for under.
+    first_queries: BTreeMap<String, String>,
+    /// The query of each module, by its path.
+    queries: BTreeMap<PathBuf, String>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(site: &'a Site, home: &'a str) -> Self {
-        Self { site, home, queries: BTreeMap::new() }
+        Self { site, home, first_queries: BTreeMap::new(), queries: BTreeMap::new() }
     }
 
-    /// A file under a second query is a second module, as it is in a browser.
-    fn as_imported(&mut self, file: &Source, importer: &Source, specifier: &str) -> Source {
+    /// A file under a second query is a second module, as it is in a browser. With no address `written`, it is the first.
+    pub fn as_module(&mut self, file: &Source, written: Option<&str>) -> Source {
         let mut module = Source { kind: Kind::Module, ..file.clone() };
-        let query = specifier.find(['?', '#']).map_or("", |start| &specifier[start..]);
-        if importer.author != Author::Glue && self.queries.entry(file.address.clone()).or_insert(query.into()) != query
-        {
-            module.path.as_mut_os_string().push(format!(" ({query})"));
+        if let Some(query) = written.map(|written| &written[written.find(['?', '#']).unwrap_or(written.len())..]) {
+            if self.first_queries.entry(file.address.clone()).or_insert(query.into()) != query {
+                module.path.as_mut_os_string().push(format!(" ({query})"));
+            }
+            self.queries.insert(module.path.clone(), query.into());
         }
         module
+    }
+
+    fn query(&self, source: &Source) -> &str {
+        self.queries.get(&source.path).map_or("", String::as_str)
     }
 }
 
@@ -58,7 +65,11 @@ impl Resolve for Resolver<'_> {
                 Ok(Some(js::stand_in("", &format!("await import({})", js::quote(&address)), &request.names)))
             }
             Destination::Path(key) | Destination::Package(key) => Ok(Some(match scripts.file(&key) {
-                Some(script) => self.as_imported(&script.source, importer, specifier),
+                Some(script) => {
+                    let mapped = scripts.import_map.get(specifier, &importer.address);
+                    let written = (importer.author != Author::Glue).then_some(mapped.as_ref().unwrap_or(specifier));
+                    self.as_module(&script.source, written.map(String::as_str))
+                }
                 None => {
                     let message = js::quote(&format!("Failed to fetch dynamically imported module: {specifier}"));
                     Source::glue(key, Kind::Module, format!("throw new TypeError({message});"))
@@ -67,21 +78,18 @@ impl Resolve for Resolver<'_> {
         }
     }
 
-    fn specifiers(&self, importer: &Source, pattern: &str) -> Vec<String> {
-        let (folder, name) = pattern.split_at(address::folder(pattern).len());
-        let is_listable = importer.author != Author::Glue && folder.starts_with(['.', '/']);
-        let Some(path) = self.site.folders.path(folder, address::folder(&importer.address)).filter(|_| is_listable)
-        else {
-            return Vec::new();
-        };
-        let files = self.site.scripts.files.keys().filter_map(|own| own.strip_prefix(&path));
-        files.filter(|own| !own.contains('/') && address::fits(name, own)).map(|own| format!("{folder}{own}")).collect()
-    }
-
     fn address(&self, source: &Source) -> String {
         // No path of the builder's may reach the page.
         let climb = "../".repeat(address::within_root(self.home).matches('/').count());
         let is_inline = matches!(source.author, Author::Inline(_));
-        if is_inline { String::new() } else { climb + &address::encode(address::within_root(&source.address)) }
+        let path = address::encode(address::within_root(&source.address));
+        if is_inline { String::new() } else { climb + &path + self.query(source) }
+    }
+
+    fn key(&self, source: &Source) -> String {
+        match address::within_root(&source.address) {
+            "" => source.path.to_string_lossy().into(),
+            path => path.to_owned() + self.query(source),
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::later::{self, Later};
 use super::resolve::Resolver;
 use crate::site::{Site, Tag, TagBody, Turn};
 use crate::support::error::Result;
@@ -43,6 +44,7 @@ pub struct Placeholder {
 }
 
 /// The scripts that run as the page loads.
+#[derive(Default)]
 pub struct Scheduled {
     /// Classic scripts. The first holds every module.
     pub scripts: Vec<String>,
@@ -52,10 +54,14 @@ pub struct Scheduled {
     pub placeholders: Vec<Placeholder>,
     /// The `<script>` elements that have nothing left to do.
     pub removed: Vec<usize>,
+    /// The code of [`Later::with_page`], by path.
+    pub served: BTreeMap<String, String>,
+    /// See [`later::facades`].
+    pub facades: Option<String>,
 }
 
 /// `setup` is a module that runs ahead of all else.
-pub fn schedule(site: &Site, setup: &str) -> Result<Scheduled> {
+pub fn schedule(site: &Site, setup: &str, later: &Later) -> Result<Scheduled> {
     let (mut linker, mut resolver) = (Linker::default(), Resolver::new(site, &site.folders.base));
     let setup = (!setup.is_empty()).then(|| Source::glue("setup", Kind::Module, setup));
     let setup = setup.map(|source| linker.add(source, &mut resolver)).transpose()?;
@@ -63,15 +69,27 @@ pub fn schedule(site: &Site, setup: &str) -> Result<Scheduled> {
     for tag in &site.scripts.tags {
         let code = site.scripts.code(tag).filter(|code| code.author != Author::Glue || !code.text.is_empty());
         let is_users = code.as_ref().is_some_and(|code| code.kind == Kind::Classic && code.author != Author::Glue);
+        let written = tag.element.and_then(|index| site.page.document.elements[index].script_address());
+        let is_module_file = |code: &Source| code.kind == Kind::Module && written.is_some();
+        let code = code.map(|code| if is_module_file(&code) { resolver.as_module(&code, written) } else { code });
         let unit = code.map(|code| linker.add(code, &mut resolver)).transpose()?;
         users.extend(unit.filter(|_| is_users));
         tags.push((tag, unit));
     }
     linker.check_globals(users)?;
+    let mut served = BTreeMap::new();
+    for (path, script) in later.with_page.iter().filter_map(|path| Some((path, site.scripts.file(path)?))) {
+        let unit = linker.add(script.source.clone(), &mut resolver)?;
+        served.insert(path.clone(), linker.classic(unit).text);
+    }
+    if later.exposes {
+        later::expose(&mut linker, &mut resolver, site)?;
+    }
+    let facades = later.has_facades.then(|| later::facades(&linker, site));
     tags.sort_by_key(|(tag, _)| tag.turn);
     let modules = linker.sources().any(|source| source.kind == Kind::Module).then(|| linker.modules()).transpose()?;
     if site.scripts.are_only_glue() {
-        return as_one_script(&linker, modules, setup, &tags);
+        return Ok(Scheduled { served, facades, ..as_one_script(&linker, modules, setup, &tags)? });
     }
 
     let mut builder = Builder::default();
@@ -120,6 +138,8 @@ pub fn schedule(site: &Site, setup: &str) -> Result<Scheduled> {
         schedule: Some(builder.schedule),
         placeholders: builder.placeholders,
         removed: builder.removed,
+        served,
+        facades,
     })
 }
 
@@ -148,7 +168,7 @@ fn as_one_script(
         None => pruned(code)?,
     };
     let removed = tags.iter().filter_map(|(tag, _)| tag.element).collect();
-    Ok(Scheduled { scripts: vec![js::minifiable(&script)], schedule: None, placeholders: Vec::new(), removed })
+    Ok(Scheduled { scripts: vec![js::minifiable(&script)], removed, ..Scheduled::default() })
 }
 
 impl Schedule {

@@ -15,7 +15,7 @@ use super::format::Damage;
 use crate::settings::{Encoding, Method};
 use crate::support::error::{Error, Result};
 use crate::support::own_output::PAYLOAD_ID;
-use crate::web::html::{Document, Element};
+use crate::web::html::{self, Document, Element};
 
 const PIECE_TYPE: &str = "game/piece";
 /// Of the payload. A multiple of three, so that base64 wastes nothing.
@@ -68,7 +68,7 @@ pub fn write(format: Format, payload: &[u8], loader: &str) -> String {
     if !format.is_in_pieces {
         encoding::encode(format.encoding, payload, &mut html);
     }
-    html.extend(["</script><script>", loader, "</script>"]);
+    html.extend(["</script>", &html::script("", loader)]);
     if format.is_in_pieces {
         for piece in payload.chunks(PIECE_BYTES).chain([&[][..]]) {
             html.extend(["<script type=", PIECE_TYPE, ">"]);

@@ -7,7 +7,7 @@ use crate::link::MarkupNeeds;
 use crate::settings::Exceptions;
 use crate::site::{self, Reference, Site};
 use crate::support::edits::Edits;
-use crate::web::html::{self, Element};
+use crate::web::html::{self, Document, Element};
 use crate::web::loads::{Holder, Use};
 use crate::web::{address, css};
 
@@ -16,6 +16,8 @@ pub const PLACEHOLDER: &str = "data-packed";
 /// These two mark an address that waits for its file, for `templates/replay/markup.js`.
 const WAITING: &str = "data-packed-";
 const WAITING_IN_CSS: &str = "data:,packed";
+/// Holds the address of the link that a `<style>` stands in for, until that script puts the link back.
+const WAS_LINK: &str = "data-link";
 const SHEET_TYPE: &str = "text/css;charset=utf-8";
 
 pub struct Inliner<'a> {
@@ -23,10 +25,12 @@ pub struct Inliner<'a> {
     /// The finished page for each of the site's frames.
     pub frames: &'a BTreeMap<String, String>,
     pub exceptions: &'a Exceptions,
+    pub needs: &'a MarkupNeeds,
 }
 
 impl Inliner<'_> {
-    pub fn html(&self, needs: &MarkupNeeds) -> String {
+    pub fn html(&self) -> String {
+        let needs = self.needs;
         let mut by_holder: BTreeMap<Holder, Vec<&Reference>> = BTreeMap::new();
         self.site
             .references
@@ -45,6 +49,12 @@ impl Inliner<'_> {
             } else {
                 self.element(index, original, &by_holder, &mut edits);
             }
+        }
+        if let Some(map) = &needs.facades {
+            let Document { elements, body_end, .. } = &self.site.page.document;
+            let own = elements.iter().find(|own| own.name == "script" && own.media_type() == "importmap");
+            let map = format!("<script type=importmap data-facades>{map}</script>");
+            edits.insert(own.map_or(*body_end, |own| own.tag.start), map);
         }
         edits.apply(&self.site.page.html)
     }
@@ -99,11 +109,14 @@ impl Inliner<'_> {
                 }
             }
         }
-        if element.name == "base"
-            && self.site.folders.base.is_empty()
-            && element.get("href").is_some_and(address::is_local)
-        {
-            element.remove("href");
+        match element.name.as_str() {
+            // The page may have any name, and `#top` must still lead to it. `templates/layer/base.js` shows the rest.
+            "base" if element.get("href").is_some() && self.site.own_base().is_some() => element.set("href", ""),
+            // What is inlined is no longer the file that the hash is of.
+            "link" if element != *original => drop(element.remove("integrity")),
+            // It runs where it stands, ahead of the packed ones.
+            "script" if element.script_kind().is_some() => element.set(html::UNDEFERRED.0, html::UNDEFERRED.1),
+            _ => {}
         }
         if element != *original {
             edits.replace(element.tag.clone(), element.start_tag());
@@ -119,9 +132,11 @@ impl Inliner<'_> {
             return None;
         }
         let mut style = Element { name: "style".into(), is_self_closing: false, ..link.clone() };
-        style.attributes.retain(|attribute| {
-            !["rel", "href", "type", "integrity", "crossorigin"].contains(&attribute.name.as_str())
-        });
+        style.attributes.retain(|own| !["href", "type", "integrity", "crossorigin"].contains(&own.name.as_str()));
+        match link.get("href").filter(|_| self.needs.sight.links) {
+            Some(written) => style.set(WAS_LINK, written),
+            None => drop(style.remove("rel")),
+        }
         Some(format!("{}{css}</style>", style.start_tag()))
     }
 
@@ -138,6 +153,10 @@ impl Inliner<'_> {
     fn rewritten<'r>(&self, text: &str, references: impl Iterator<Item = &'r Reference>, may_wait: bool) -> String {
         let mut edits = Edits::default();
         for reference in references {
+            // `templates/layer/addresses.js` reads an address back from this parameter.
+            let is_seen = self.needs.sight.addresses && matches!(reference.slot.holder, Holder::Attribute { .. });
+            let written = reference.written.split('#').next().filter(|_| is_seen).map(str::trim);
+            let parameter = written.map(|written| format!(";src={}", address::encode(written))).unwrap_or_default();
             let url = match &reference.file {
                 None if reference.usage == Use::Style => "data:text/css,".to_owned(),
                 None => "data:,".to_owned(),
@@ -146,10 +165,13 @@ impl Inliner<'_> {
                 }
                 // Inside a `data:` URL, an address is out of reach.
                 Some(name) if reference.usage == Use::Style => {
-                    address::data_url(SHEET_TYPE, self.sheet(name, false).as_bytes())
+                    address::data_url(&(SHEET_TYPE.to_owned() + &parameter), self.sheet(name, false).as_bytes())
                 }
-                Some(name) => address::data_url(&address::media_type(name), &self.site.references.files[name].bytes),
-            } + &reference.fragment;
+                Some(name) => address::data_url(
+                    &(address::media_type(name) + &parameter),
+                    &self.site.references.files[name].bytes,
+                ),
+            } + address::fragment(&reference.written);
             edits.replace(reference.slot.range.clone(), if reference.slot.is_css { css::url(&url) } else { url });
         }
         edits.apply(text)
@@ -165,5 +187,6 @@ fn placeholder_for(script: &Element, number: usize, is_outside: bool) -> String 
         return element.start_tag() + "</script>";
     }
     element.attributes.retain(|attribute| !["type", "src", "href", "xlink:href"].contains(&attribute.name.as_str()));
+    element.set(html::UNDEFERRED.0, html::UNDEFERRED.1);
     element.start_tag() + "0</script>"
 }

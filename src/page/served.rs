@@ -46,7 +46,7 @@ fn html(site: &Site, palette: &Palette, root: &str) -> String {
     let map = json!({ "imports": imports }).to_string().replace('<', "\\u003c");
 
     let mut edits = Edits::default();
-    let palette = palette_block(site, palette).unwrap_or_default();
+    let palette = palette_block(site, palette, true).unwrap_or_default();
     edits.insert(
         page.document.head_start,
         format!("<link rel=icon href=data:,>{palette}<script type=importmap>{map}</script>"),

@@ -21,6 +21,7 @@ use crate::web::js::{self, Names};
 use crate::web::licence::is_licence;
 
 const PALETTE_SHIM: &str = include_str!("../../templates/palette.js");
+const FREE_PALETTE_ID: &str = include_str!("../../templates/palette-id.js");
 const HOLD_EVENTS: &str = include_str!("../../templates/replay/hold-events.js");
 const HOLD_LOAD: &str = include_str!("../../templates/replay/hold-load.js");
 const RESTORE_DATA: &str = include_str!("../../templates/restore.js");
@@ -48,11 +49,18 @@ pub enum Title<'a> {
 
 impl Shell<'_> {
     pub fn render(&self, bundle: &Bundle, packed: Packed) -> Result<String> {
-        let Self { site: site @ Site { page, .. }, frames, exceptions, .. } = *self;
+        let Self { site: site @ Site { page, .. }, frames, exceptions, needs, .. } = *self;
+        if site.glue.is_self_contained && page.document.by_id(PALETTE_ID).is_some_and(|own| !is_palette(own)) {
+            let message = format!(
+                "{} has an element with the id `{PALETTE_ID}`, where the game looks for its colours",
+                page.name
+            );
+            return Err(Error::input(message).help("give the element another id"));
+        }
         ui::step("Rendering", &page.name);
         let parse =
             |html: &str| Document::parse(html, Syntax::Html).map_err(|refusal| refusal.into_error(&page.name, html));
-        let html = &Inliner { site, frames, exceptions }.html(self.needs);
+        let html = &Inliner { site, frames, exceptions, needs }.html();
         let document = parse(html)?;
 
         // Only stand-ins go through the minifier: the payload can be megabytes long, and it alters some titles.
@@ -116,7 +124,7 @@ impl Shell<'_> {
         let policy = policy::policy(self.exceptions, self.site.is_self_contained());
         let mut head =
             format!(r#"<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}">"#);
-        head += &palette_block(self.site, self.palette)?;
+        head += &palette_block(self.site, self.palette, self.needs.frees_palette)?;
         if self.needs.holds_load {
             head += &script("", HOLD_LOAD)?;
         }
@@ -138,7 +146,7 @@ impl Shell<'_> {
     /// Whether the page's own element says what our head says.
     fn gives_way(&self, element: &Element) -> bool {
         let is_meta = |header: &str| element.name == "meta" && element.has_word("http-equiv", header);
-        let (is_policy, is_palette) = (is_meta("content-security-policy"), element.get("id") == Some(PALETTE_ID));
+        let (is_policy, is_palette) = (is_meta("content-security-policy"), is_palette(element));
         if is_policy || is_palette {
             let what = if is_policy { "Content-Security-Policy" } else { "palette block" };
             ui::warn(format_args!("the {what} of {} is replaced by this tool's own", self.site.page.name));
@@ -151,13 +159,20 @@ impl Shell<'_> {
 }
 
 /// The palette, and the script that hands it to a page which does not read the block for itself.
-pub(super) fn palette_block(site: &Site, palette: &Palette) -> Result<String> {
-    let shim = (!site.is_self_contained() && palette.has_colors()).then(|| script("", PALETTE_SHIM)).transpose()?;
+pub(super) fn palette_block(site: &Site, palette: &Palette, frees_id: bool) -> Result<String> {
+    let shims = [(!site.is_self_contained() && palette.has_colors(), PALETTE_SHIM), (frees_id, FREE_PALETTE_ID)];
+    let code: String = shims.into_iter().filter_map(|(is_needed, code)| is_needed.then_some(code)).collect();
+    let shim = (!code.is_empty()).then(|| script("", &code)).transpose()?;
     Ok(format!(
         r#"<script id="{PALETTE_ID}" type="application/json">{}</script>{}"#,
         palette.json(),
         shim.unwrap_or_default()
     ))
+}
+
+/// Whether it is a palette block of the page's own.
+fn is_palette(element: &Element) -> bool {
+    element.get("id") == Some(PALETTE_ID) && element.name == "script" && element.script_kind().is_none()
 }
 
 /// A browser asks the server for an icon, unless one is declared in the head.
@@ -179,7 +194,7 @@ fn is_whole_comment(text: &str) -> bool {
 }
 
 fn script(attributes: &str, code: &str) -> Result<String> {
-    Ok(format!("<script{attributes}>{}</script>", js::minify(code, Names::Shorten)?))
+    Ok(html::script(attributes, &js::minify(code, Names::Shorten)?))
 }
 
 /// Scripts are left alone: minify-html would give them to the compressor that [`js::minify`] does without.

@@ -19,6 +19,8 @@ use crate::settings::Mapping;
 use crate::support::error::{Error, Result};
 use crate::support::{files, ui};
 use crate::web::html::Element;
+use crate::web::js::Survey;
+use crate::web::loads::content_attributes;
 use crate::web::{address, text};
 
 /// A larger file is data, and is searched neither for names nor for keys.
@@ -151,6 +153,18 @@ impl<'a> Gathering<'a> {
             let named = self.index.as_ref().map(|index| index.in_text(&block.text, &self.folders.base));
             self.take(named.unwrap_or_default(), &page.name);
         }
+        self.open_new_files()
+    }
+
+    /// Takes what a script may make of an address in the markup, as `sound_off.png` of `sound_on.png`.
+    pub fn take_variants(&mut self, scripts: &Survey) -> Result<()> {
+        let edits = ["replace", "replaceAll", "slice", "substring"].iter().any(|name| scripts.members.contains(*name));
+        let reads = content_attributes().chain(["currentSrc", "backgroundImage"]).any(|name| scripts.reaches(name));
+        let Some(index) = self.index.as_ref().filter(|_| edits && reads) else { return Ok(()) };
+        let loaded = self.references.of_page.iter().filter_map(|reference| reference.file.as_ref());
+        let named = loaded.flat_map(|name| index.variants(name, &scripts.strings));
+        let named = named.filter(|named| !self.references.files.contains_key(&named.entry.name)).collect();
+        self.take(named, "a script, by a part of its name");
         self.open_new_files()
     }
 

@@ -18,7 +18,7 @@ use super::references::References;
 use super::script_files::read_script;
 use super::scripts::{Scripts, Tag, TagBody, Turn};
 use super::whole::Site;
-use crate::engines::{self, Canvas, Glue, Hosted, plain};
+use crate::engines::{self, Canvas, Glue, Hosted, ModuleInterface, plain};
 use crate::project::{Contents, Project};
 use crate::settings::Settings;
 use crate::support::error::{Doing, Error, Result};
@@ -26,7 +26,7 @@ use crate::support::own_output::is_own_output;
 use crate::support::{files, ui};
 use crate::web::address;
 use crate::web::js::{Author, Kind, Source};
-use crate::web::loads::{Holder, Target};
+use crate::web::loads::{Holder, Reach, Target};
 
 /// What a site is made of, beside the project's [`Contents`].
 pub struct Materials<'a> {
@@ -103,13 +103,16 @@ fn build_page(
     let at_hand = gathering.taken().map(|(file, _)| file).chain(&named).filter(|_| modules.is_empty());
     let ready_made = GameModule::largest_of(at_hand.cloned().collect())?;
 
-    let can_load =
-        crawl.scripts.survey.can_load() || modules.len() > 1 || game.is_some_and(|game| game.engine.can_load_files());
+    let module = game.map(|game| game.engine.module()).or(ready_made.as_ref().map(|module| &module.bytes[..]));
+    let data = &ModuleInterface::read(module.unwrap_or_default()).unwrap_or_default().data;
+    let can_load = Reach { scripts: &crawl.scripts.survey, data }.can_load()
+        || modules.len() > 1
+        || game.is_some_and(|game| game.engine.can_load_files());
     if settings.discovers && can_load {
-        let module = game.map(|game| game.engine.module()).or(ready_made.as_ref().map(|module| &module.bytes[..]));
         gathering.discover(module.unwrap_or_default(), &page)?;
         gathering.hear_page(&page, crawl.scripts.handlers.strings.iter().map(String::as_str))?;
         named.into_iter().for_each(|file| gathering.take_named(file, "a bundle"));
+        gathering.take_variants(&crawl.scripts.survey)?;
     }
     let mut filler = Filler { crawl, gathering, seen: BTreeSet::new() };
     let mut glues = filler.add_glue(has_game)?;
@@ -141,7 +144,7 @@ fn build_page(
     let is_in_page = |file: &&Asset| {
         let is_glue = || scripts.files.get(&file.name).is_some_and(|script| script.source.author == Author::Glue);
         module.as_ref().is_some_and(|own| own.stands_for(file))
-            || scripts.loaded_later.contains(&file.name)
+            || scripts.loaded_later.contains_key(&file.name)
             || is_glue()
     };
     let files = gathering.taken().map(|(file, _)| file).chain(gathering.withheld());

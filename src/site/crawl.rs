@@ -18,7 +18,7 @@ use crate::project::{Contents, GAME_GLUE};
 use crate::settings::Exceptions;
 use crate::support::error::{Error, Result};
 use crate::web::address;
-use crate::web::js::{self, Kind, Source, Survey};
+use crate::web::js::{self, Author, Kind, Source, Survey};
 
 /// How every module begins, in base64.
 const INLINED_MODULE: &str = "AGFzbQE";
@@ -67,7 +67,9 @@ impl<'a> Crawl<'a> {
         exceptions: &'a Exceptions,
         modules: &'a [Hosted],
     ) -> Result<Self> {
-        let (import_map, handlers) = (ImportMap::of(page, &folders.base)?, handlers(page));
+        let (import_map, mut handlers) = (ImportMap::of(page, &folders.base)?, Survey::default());
+        // A handler that does not parse fails by itself in the browser, and takes nothing with it.
+        handlers_of(page, folders).for_each(|handler| handlers.add(Survey::of(&handler).unwrap_or_default()));
         let scripts = Scripts { import_map, survey: handlers.clone(), handlers, ..Scripts::default() };
         let page_as_script = Source::glue(page.path.clone().unwrap_or_default(), Kind::Classic, "");
         let module_names = ModuleName::all_in(&page_as_script, &scripts.handlers, folders);
@@ -89,10 +91,16 @@ impl<'a> Crawl<'a> {
         for (index, element) in page.document.elements.iter().enumerate().filter(|(_, element)| !element.is_inert()) {
             element.script_kind().iter().try_for_each(|kind| crawl.tag(index, element, *kind))?;
         }
+        for handler in handlers_of(page, folders) {
+            for request in js::requests(&handler).unwrap_or_default() {
+                crawl.scripts.imports_in_text = true;
+                crawl.import_later(&handler, &request.specifier)?;
+            }
+        }
         for (path, kind) in &contents.workers {
             let source = folders.look_up(path).map(|file| read(&file, path, *kind, Some(UTF_8))).transpose()?;
             let way = if *kind == Kind::Module { Way::Import } else { Way::Worker };
-            crawl.scripts.loaded_later.insert(path.clone());
+            crawl.scripts.loaded_later.insert(path.clone(), Some(Way::Worker));
             crawl.want(PendingLoad {
                 load: load(path, path, way, source.as_ref()),
                 source,
@@ -162,7 +170,10 @@ impl<'a> Crawl<'a> {
     }
 
     fn claim(&mut self, owner: usize, load: ScriptLoad) {
-        self.scripts.loaded_later.extend(matches!(load.way, Way::Worker | Way::Element).then(|| load.path.clone()));
+        let is_later = matches!(load.way, Way::Worker | Way::Element);
+        if is_later && self.scripts.loaded_later.get(&load.path) != Some(&Some(Way::Worker)) {
+            self.scripts.loaded_later.insert(load.path.clone(), Some(load.way));
+        }
         self.claims[owner].push(load);
     }
 
@@ -248,15 +259,12 @@ pub fn is_for(tag: &Tag, path: &str) -> bool {
     matches!(&tag.body, TagBody::File(own) if own == path)
 }
 
-fn handlers(page: &Page) -> Survey {
-    let mut handlers = Survey::default();
-    for attribute in page.document.elements.iter().flat_map(|element| &element.attributes) {
+/// Each as a script that declares a function.
+fn handlers_of(page: &Page, folders: &Folders) -> impl Iterator<Item = Source> {
+    page.document.elements.iter().flat_map(|element| &element.attributes).filter_map(|attribute| {
         let value = attribute.value.trim();
-        if let Some(code) = attribute.name.starts_with("on").then_some(value).or(value.strip_prefix("javascript:")) {
-            // A handler that does not parse fails by itself in the browser, and takes nothing with it.
-            let handler = Source::glue("a handler", Kind::Classic, format!("(function () {{ {code}\n}})"));
-            handlers.add(Survey::of(&handler).unwrap_or_default());
-        }
-    }
-    handlers
+        let code = attribute.name.starts_with("on").then_some(value).or(value.strip_prefix("javascript:"))?;
+        let (path, text) = (page.path.clone().unwrap_or_default(), format!("(function () {{ {code}\n}})"));
+        Some(Source { path, address: folders.base.clone(), text, kind: Kind::Classic, author: Author::Inline(0) })
+    })
 }

@@ -121,7 +121,7 @@ impl Filler<'_> {
         if is_service_worker || (way.is_none() && self.crawl.is_older_glue(&file.name, &source)) {
             return Ok(());
         }
-        self.crawl.scripts.loaded_later.insert(file.name.clone());
+        self.crawl.scripts.loaded_later.insert(file.name.clone(), way);
         self.crawl.add(source)
     }
 }

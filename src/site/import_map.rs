@@ -34,6 +34,11 @@ impl ImportMap {
         Ok(whole)
     }
 
+    /// What holds for the document's own code.
+    pub fn imports(&self) -> &BTreeMap<String, String> {
+        &self.imports
+    }
+
     /// The address for a specifier in the script at `importer`: by the whole specifier, or by its longest prefix that
     /// ends in `/`.
     pub fn get(&self, specifier: &str, importer: &str) -> Option<String> {

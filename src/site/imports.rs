@@ -4,20 +4,25 @@ use encoding_rs::UTF_8;
 
 use super::crawl::{Crawl, PendingLoad, Strings, load};
 use super::modules::ModuleName;
-use super::script_files::read;
+use super::script_files::{read, refuse_what_is_no_js};
 use super::scripts::Destination;
 use crate::engines::{ScriptLoad, Way};
 use crate::support::error::Result;
 use crate::web::address::{self, HOLE};
-use crate::web::js::{self, Author, Kind, Request, Source, Survey, TEMPLATE_SCHEME};
-use crate::web::loads::{Load, Reader, Target, Use, Via};
+use crate::web::js::{self, Author, Call, Kind, Request, Source, Survey, TEMPLATE_SCHEME};
+use crate::web::loads::{Load, Reader, Sink, Target, Use, Via};
 
 impl Crawl<'_> {
     /// Follows what a script imports and loads, and notes what it names. Returns it, with any hosted copy of an engine's
     /// script asked for from beside the page.
     pub fn follow(&mut self, mut source: Source) -> Result<Source> {
-        for request in js::requests(&source)? {
-            self.import(&source, &request)?;
+        let requests = js::requests(&source)?;
+        for request in &requests {
+            if request.specifier.contains(HOLE) {
+                self.import_later(&source, &request.specifier)?;
+            } else {
+                self.import(&source, request, true)?;
+            }
         }
         if source.author == Author::Glue && !js::is_as_written(&source.text) {
             return Ok(source);
@@ -27,11 +32,28 @@ impl Crawl<'_> {
         let _ = reader.script(&source.text, source.kind.into());
         let (loads, survey) = (reader.finish().0, Survey::of(&source)?);
         for load in &loads {
-            self.load_later(&mut source, load)?;
+            let is_in_text = !load.within.is_empty();
+            if Sink::of(load) != Some(Sink::Import) {
+                self.load_later(&mut source, load)?;
+            } else if let Target::Local(specifier) = &load.target
+                && (is_in_text || requests.iter().all(|request| request.specifier != *specifier))
+            {
+                self.import_later(&source, specifier)?;
+            }
+            self.scripts.imports_in_text |= is_in_text && !load.is_inner && Sink::of(load) == Some(Sink::Import);
         }
 
-        let patterns = loads.iter().filter(|load| !matches!(&load.via, Via::Function(name) if name == "import"));
-        let mut list: Vec<_> = patterns.filter_map(|load| load.target.address()).map(String::from).collect();
+        // What an import names in full has been taken as a module.
+        let is_settled = |load: &&Load| {
+            Sink::of(load) == Some(Sink::Import)
+                && !load.target.address().is_some_and(|own| address::folder(own).contains(HOLE))
+        };
+        let mut list: Vec<_> = loads
+            .iter()
+            .filter(|load| !is_settled(load))
+            .filter_map(|load| load.target.address())
+            .map(String::from)
+            .collect();
         // A string that is only a part of a pattern says less than the pattern does.
         let is_part = |text: &&String| list.iter().any(|whole| whole.contains(HOLE) && whole.starts_with(*text));
         list.extend(Vec::from_iter(survey.strings.iter().filter(|text| !is_part(text)).cloned()));
@@ -78,14 +100,17 @@ impl Crawl<'_> {
         }
     }
 
-    fn import(&mut self, importer: &Source, request: &Request) -> Result<()> {
-        if request.specifier.contains(HOLE) {
-            let each = |specifier| Request { specifier, ..request.clone() };
-            return self
-                .fitting(importer, &request.specifier)
-                .into_iter()
-                .try_for_each(|one| self.import(importer, &each(one)));
-        }
+    /// Takes each module that a specifier, which may have holes, can turn out to name.
+    pub(super) fn import_later(&mut self, importer: &Source, pattern: &str) -> Result<()> {
+        let specifiers =
+            if pattern.contains(HOLE) { self.fitting(importer, pattern) } else { vec![pattern.to_owned()] };
+        let call = Some(Call { is_computed: true, ..Call::default() });
+        let request = |specifier| Request { specifier, offset: 0, names: Vec::new(), call: call.clone() };
+        specifiers.into_iter().try_for_each(|specifier| self.import(importer, &request(specifier), false))
+    }
+
+    /// Unless it `is_sure` to be made, a request for nothing is no mistake.
+    fn import(&mut self, importer: &Source, request: &Request, is_sure: bool) -> Result<()> {
         let (folders, is_glues) = (self.folders, importer.author == Author::Glue);
         let (path, mut spellings) = match self.scripts.destination(&request.specifier, &importer.address, folders) {
             Destination::Outside { .. } => return Ok(()),
@@ -125,6 +150,13 @@ impl Crawl<'_> {
                 .any(|name| format!("{path}/").starts_with(&format!("{name}/"))),
             ..load(written.as_deref().unwrap_or(&request.specifier), &path, Way::Import, source.as_ref())
         };
+        if !is_sure
+            && self.owner(&load).is_none()
+            && source.as_ref().is_none_or(|own| refuse_what_is_no_js(own).is_err())
+        {
+            return Ok(());
+        }
+        self.scripts.imported_later.extend(request.is_computed().then_some(path));
         if is_glues {
             self.take(PendingLoad { load, source, place })
         } else {

@@ -123,6 +123,7 @@ impl<'a> FileIndex<'a> {
                 named.push(file);
             } else if is_start && !address::has_file_type(path) {
                 named.extend(self.fitting(&format!("{}{HOLE}", address::within_root(path))));
+                named.extend(path.ends_with('/').then(|| self.exactly(&format!("{path}index.html"))).flatten());
             }
         }
         named
@@ -135,6 +136,24 @@ impl<'a> FileIndex<'a> {
         let names: BTreeSet<_> =
             quoted.chain(words).map(str::trim).filter(|word| word.contains('.') && word.len() < 300).collect();
         names.into_iter().filter_map(|name| self.find(name, folder)).collect()
+    }
+
+    /// The files whose path is that of the picture, sound or sheet `name`, with a part exchanged for one of the `words`.
+    pub fn variants(&self, name: &str, words: &BTreeSet<String>) -> Vec<NamedFile> {
+        let ending = format!(".{}", address::extension(name));
+        let is_variant = |other: &str| {
+            let places = words.iter().filter(|word| word.len() > 1).flat_map(|word| other.match_indices(word.as_str()));
+            places.map(|(at, word)| (&other[..at], &other[at + word.len()..])).any(|(start, end)| {
+                let Some(old) = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
+                // A word that stands for the whole name must take the place of another word.
+                address::folder(start) != start || end.len() > ending.len() || words.contains(old)
+            })
+        };
+        let files = self.files.iter().filter(|(own, _)| own.ends_with(&ending) && (is_media(name) || ending == ".css"));
+        let files = files.flat_map(|(_, entries)| entries).filter(|entry| is_variant(&entry.name));
+        files
+            .map(|entry| NamedFile { entry: entry.clone(), spelling: None, omitted: None, is_by_folder: false })
+            .collect()
     }
 
     /// The pictures, sounds and fonts that a text file names in quotes, and that the project has under no folder.

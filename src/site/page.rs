@@ -61,7 +61,7 @@ impl Page {
             return Err(self.place(element.tag.start, error).help("rename it"));
         }
         match element.get("id") {
-            Some(id) if id == PAYLOAD_ID || (id == PALETTE_ID && element.name != "script") => {
+            Some(id) if id == PAYLOAD_ID => {
                 Err(Error::input(format!("{} has an element with the id `{id}`, which this tool needs", self.name))
                     .help("give the element another id"))
             }

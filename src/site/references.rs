@@ -41,7 +41,7 @@ pub struct Reference {
     pub usage: Use,
     /// The name of its file. `None` where the page is to load nothing.
     pub file: Option<String>,
-    pub fragment: String,
+    pub written: String,
 }
 
 pub struct Referenced {
@@ -51,7 +51,7 @@ pub struct Referenced {
     /// For a style sheet, its own references.
     pub sheet: Option<Vec<Reference>>,
     pub uses: usize,
-    /// SVG's `<use>` takes no `data:` URL.
+    /// SVG's `<use>` takes no `data:` URL, and a document at one would be of another origin.
     pub needs_address: bool,
     /// It is a sheet that an `@import` loads.
     pub is_imported: bool,
@@ -154,14 +154,11 @@ impl Finder<'_> {
             };
             if let Some(file) = file.as_ref().and_then(|name| self.files.get_mut(name)) {
                 file.is_imported |= slot.is_css && load.usage == Use::Style;
-                file.needs_address |= !slot.is_css && element.is_some_and(|element| element.name == "use");
+                let tag = element.filter(|_| !slot.is_css).map_or("", |element| &element.name);
+                let is_srcdoc = tag == "iframe" && address::media_type(&file.entry.name) == "text/html";
+                file.needs_address |= tag == "use" || (load.usage == Use::Frame && !is_srcdoc);
             }
-            references.push(Reference {
-                slot: slot.clone(),
-                usage: load.usage,
-                file,
-                fragment: address::fragment(written).into(),
-            });
+            references.push(Reference { slot: slot.clone(), usage: load.usage, file, written: written.to_owned() });
         }
         Ok(references)
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::folders::Folders;
 use super::import_map::ImportMap;
+use crate::engines::Way;
 use crate::web::address;
 use crate::web::js::{Author, Kind, Source, Survey, TEMPLATE_SCHEME};
 
@@ -13,11 +14,16 @@ pub struct Scripts {
     pub tags: Vec<Tag>,
     /// The user's and the engines', by their paths.
     pub files: BTreeMap<String, Script>,
-    /// The paths of those that the page loads as it runs: for a worker or a worklet, or by an element that it makes.
-    pub loaded_later: BTreeSet<String>,
+    /// The paths of those that the page loads as it runs, each with the way if that is known: for a worker or a worklet,
+    /// or by an element that it makes.
+    pub loaded_later: BTreeMap<String, Option<Way>>,
+    /// The paths that an `import()` with a computed address is seen to ask for.
+    pub imported_later: BTreeSet<String>,
+    /// Whether a handler, or code that is made from text, imports anything.
+    pub imports_in_text: bool,
     /// Imports that only a bundler could follow, each by its path or its package, and the path of its file.
     pub redirects: BTreeMap<String, String>,
-    pub(super) import_map: ImportMap,
+    pub import_map: ImportMap,
     /// Of the user's scripts, and of the handlers in the markup.
     pub survey: Survey,
     /// Of those handlers alone.

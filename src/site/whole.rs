@@ -61,6 +61,11 @@ impl Site {
         self.glue.is_self_contained && self.is_built_in()
     }
 
+    /// The `href` of a `<base>` that leads to the page's own folder.
+    pub fn own_base(&self) -> Option<&str> {
+        self.page.base().filter(|base| self.folders.base.is_empty() && address::is_local(base))
+    }
+
     /// What a web server gives for a path from the page's folder, other than a page's own.
     pub fn answer(&self, path: &str) -> Option<Vec<u8>> {
         let path = self.folders.unmounted(path);

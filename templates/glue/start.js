@@ -28,11 +28,11 @@ export function starter(start) {
  * @param {WebAssembly.Imports} imports
  */
 function notingThrows(imports) {
-  for (const functions of Object.values(imports)) {
+  // A module's namespace is sealed.
+  for (const functions of Object.values(imports).filter(Object.isExtensible)) {
     for (const [name, raise] of Object.entries(functions)) {
       if (typeof raise !== "function" || !/^[^{]*{\s*throw\b/.test(`${raise}`)) continue;
-      // A module's namespace is read-only, and `Reflect.set` lets that pass.
-      Reflect.set(functions, name, (/** @type {unknown[]} */ ...parts) => {
+      functions[name] = (/** @type {unknown[]} */ ...parts) => {
         try {
           raise(...parts);
         } catch (error) {
@@ -41,7 +41,7 @@ function notingThrows(imports) {
           if (!/^(closure invoked|null pointer passed|recursive use)/.test(message)) game.thrown = error;
           throw error;
         }
-      });
+      };
     }
   }
   return imports;

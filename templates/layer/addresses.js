@@ -10,6 +10,9 @@
  * @property {Set<string>} missing the addresses that stand for no file
  */
 
+/** A file of the markup, with the address that it was written as, and its base64. */
+export const INLINED = /data:[^,\s]*;src=([^;]*);base64,([\w+/=]*)/g;
+
 /**
  * @param {Table & { given?: Given }} table
  * @returns {Given}
@@ -78,7 +81,9 @@ export function failLinkIfMissing(table, link, answered) {
  */
 export function asWritten(table, text) {
   if (typeof text !== "string") return text;
-  return text.replace(/blob:\S*?\/[\da-f-]{36}/g, (address) => givenBy(table).written.get(address) ?? address);
+  return text
+    .replace(/(?:about:blank#)?(blob:\S*?\/[\da-f-]{36})/g, (whole, address) => givenBy(table).written.get(address) ?? whole)
+    .replace(INLINED, (_, written) => decodeURIComponent(written));
 }
 
 /**
@@ -88,15 +93,16 @@ export function asWritten(table, text) {
  * @param {string[]} [sheets] as for `answeredAddress`
  */
 export function answeredCss(table, css, sheets) {
-  if (!/url\(|@import|image-set\(/i.test(css)) return css;
+  if (!table.selector && !/url\(|@import|image-set\(/i.test(css)) return css;
   const tokens =
-    /\/\*[^]*?\*\/|url\((?!\s*["'])((?:\\.|[^)\\])*)\)|(["'])((?:\\[^]|(?!\2)[^\\])*)\2|@import|[\w-]*\(|[);]|\\./gi;
+    /\/\*[^]*?\*\/|url\((?!\s*["'])((?:\\.|[^)\\])*)\)|(["'])((?:\\[^]|(?!\2)[^\\])*)\2|\[(?:"[^"]*"|'[^']*'|[^\]"'])*\]|@import|[\w-]*\(|[);]|\\./gi;
   /** @type {string[]} The functions that are open. They decide whether a string is an address. */
   const open = [];
   let previous = "";
   return css.replace(tokens, (token, bare, quote, quoted) => {
     const isAddress = quote ? previous === "@import" || /^url\(|image-set\($/.test(open.at(-1) ?? "") : bare;
     if (token.startsWith("/*")) return token;
+    if (token.startsWith("[")) return table.selector?.(token) ?? token;
     previous = token.toLowerCase();
     if (token.endsWith("(")) open.push(previous);
     if (token === ")") open.pop();

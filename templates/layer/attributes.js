@@ -13,23 +13,24 @@ import { converting } from "./patch.js";
  * @param {unknown} value
  */
 export function answeredAttribute(table, element, name, value) {
-  const place = `${element.localName} ${name}`.toLowerCase().replace("xlink:", "");
-  if (/ (style|fill|stroke|filter|mask|clip-path|cursor)$/.test(place)) return answeredCss(table, `${value}`);
-  if (/^(img|source|link) (image)?srcset$/.test(place)) {
+  const [tag, attribute] = [element.localName, name.replace("xlink:", "")].map((own) => own.toLowerCase());
+  const isAmong = (/** @type {string} */ list, /** @type {string} */ own) => ` ${list} `.includes(` ${own} `);
+  const [, , form] =
+    table.settings.attributes.find(([tags, names]) => isAmong(names, attribute) && (tags === "*" || isAmong(tags, tag))) ?? [];
+  if (form === "css") return answeredCss(table, `${value}`);
+  if (form === "srcset") {
     const candidates = /([^\s,]\S*[^\s,]|[^\s,])(,|\s[^,]*|$)/g;
     return `${value}`.replace(candidates, (_, address, size) => answeredAddress(table, address) + size);
   }
-  const loads =
-    /^((img|audio|video|source|track|input|iframe|embed) src|video poster|object data|(use|image|feimage) href)$/.test(
-      place,
-    ) ||
-    // A script may set `rel` after `href`.
-    (place === "link href" && !/canonical|alternate$|preconnect|dns-/i.test(element.getAttribute("rel") ?? "")) ||
-    (place === "a href" && element.getAttribute("download") !== null);
-  if (!loads) return value;
+  // A script may set a link's `rel` after its `href`.
+  const describes = tag === "link" && /canonical|alternate$|preconnect|dns-/i.test(element.getAttribute("rel") ?? "");
+  const downloads = `${tag} ${attribute}` === "a href" && element.getAttribute("download") !== null;
+  if (form === "url" ? describes : !downloads) return value;
   const answered = answeredAddress(table, `${value}`);
   if (element instanceof HTMLLinkElement) failLinkIfMissing(table, element, answered);
-  return answered;
+  // The page that the build put in a frame would hide its next one.
+  if (element instanceof HTMLIFrameElement) element.removeAttribute("srcdoc");
+  return (element instanceof HTMLObjectElement && table.objectAddress?.(element, `${value}`, answered)) || answered;
 }
 
 /**

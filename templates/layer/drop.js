@@ -1,7 +1,7 @@
 // Takes hosts and network APIs away from the page. The adapters go on top, so embedded files never come this far.
 
 import { failingEventSource, failingPeer, failingSocket, failingTransport } from "./offline.js";
-import { interceptAddress, shadow } from "./patch.js";
+import { interceptAddress, reflections, shadow } from "./patch.js";
 
 /** @typedef {(address: unknown) => boolean} Test */
 
@@ -54,28 +54,12 @@ function dropXhr(isDropped) {
   };
 }
 
-/** @param {Test} isDropped */
-function dropElements(isDropped) {
-  /** @type {(element: Element, address: string) => boolean} */
-  const take = (element, address) =>
-    isDropped(address) && !!setTimeout(() => element.dispatchEvent(new Event("error")));
-  for (const { prototype } of [
-    HTMLScriptElement,
-    HTMLImageElement,
-    HTMLMediaElement,
-    HTMLSourceElement,
-    HTMLIFrameElement,
-  ]) {
-    prototype.setAttribute = interceptAddress(prototype, "src", take);
-  }
-  HTMLLinkElement.prototype.setAttribute = interceptAddress(HTMLLinkElement.prototype, "href", take);
-}
-
 /**
  * @param {string[]} apis
  * @param {string[]} hosts
+ * @param {string[][]} attributes as in the table's settings
  */
-export function dropNetwork(apis, hosts) {
+export function dropNetwork(apis, hosts, attributes) {
   /** @type {(api: string) => Test} */
   const test = (api) => (address) => {
     if (/^(blob|data):/.test(`${address}`)) return false;
@@ -106,5 +90,7 @@ export function dropNetwork(apis, hosts) {
   Navigator.prototype.sendBeacon = (/** @type {string | URL} */ address, /** @type {BodyInit=} */ data) =>
     test("sendBeacon")(address) || sendBeacon.call(navigator, address, data);
   dropXhr(test("XMLHttpRequest"));
-  if (hosts.length) dropElements(test(""));
+  /** @type {(element: Element, address: string) => boolean} */
+  const take = (element, address) => test("")(address) && !!setTimeout(() => element.dispatchEvent(new Event("error")));
+  for (const [prototype, name] of reflections(attributes)) interceptAddress(prototype, name, take);
 }

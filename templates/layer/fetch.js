@@ -6,14 +6,35 @@ import { nextTask, replyTo } from "./reply.js";
 /**
  * @param {Response} response
  * @param {string} url
+ * @param {AbortSignal} [signal]
  * @returns {Response}
  */
-function comingFrom(response, url) {
+function comingFrom(response, url, signal) {
+  // Chromium turns whatever stops a stream of a script's making into a `TypeError`.
+  for (const name of signal ? ["arrayBuffer", "blob", "bytes", "json", "text"] : []) {
+    const read = Reflect.get(response, name)?.bind(response);
+    if (read) shadow(response, { [name]: () => read().finally(() => signal?.throwIfAborted()) });
+  }
   return shadow(response, {
     url,
     type: "basic",
-    clone: () => comingFrom(Response.prototype.clone.call(response), url),
+    clone: () => comingFrom(Response.prototype.clone.call(response), url, signal),
   });
+}
+
+/**
+ * A body that can still be aborted until it has been read.
+ * @param {import("./payload.js").Bytes} bytes
+ * @param {AbortSignal} signal
+ */
+function abortable(bytes, signal) {
+  /** @param {ReadableStreamDefaultController} stream */
+  const pull = (stream) => {
+    signal.throwIfAborted();
+    stream.enqueue(bytes.slice());
+    stream.close();
+  };
+  return new ReadableStream({ pull }, { highWaterMark: 0 });
 }
 
 /** @param {import("./table.js").Table} table */
@@ -25,9 +46,10 @@ export function answerFetch(table) {
     if (!answer) return browserFetch(input, options);
     const range = new Headers(options?.headers ?? request?.headers).get("range");
     const { body, ...head } = replyTo(answer, options?.method ?? request?.method ?? "GET", range);
+    const signal = options?.signal ?? request?.signal;
     await nextTask();
-    (options?.signal ?? request?.signal)?.throwIfAborted();
-    return comingFrom(new Response(body, head), answer.url);
+    signal?.throwIfAborted();
+    return comingFrom(new Response(signal ? abortable(body, signal) : body, head), answer.url, signal);
   };
 
   try {

@@ -14,6 +14,30 @@ export function shadow(target, values) {
 }
 
 /**
+ * @param {object} object
+ * @param {string} name a property that it has or inherits
+ * @returns {PropertyDescriptor}
+ */
+function descriptorOf(object, name) {
+  return Object.getOwnPropertyDescriptor(object, name) ?? descriptorOf(Object.getPrototypeOf(object), name);
+}
+
+/**
+ * The properties of HTML elements that stand for attributes which hold an address.
+ * @param {string[][]} attributes as in the table's settings
+ * @returns {[prototype: Element, name: string, form: string][]}
+ */
+export function reflections(attributes) {
+  return attributes.flatMap(([tags, names, form]) => {
+    const elements = form === "css" ? [] : tags.split(" ").map((tag) => document.createElement(tag));
+    const prototypes = [...new Set(elements.map(Object.getPrototypeOf))];
+    return prototypes.flatMap((prototype) =>
+      names.split(" ").flatMap((name) => (name in prototype ? [/** @type {any} */ ([prototype, name, form])] : [])),
+    );
+  });
+}
+
+/**
  * Converts what is written to a property, and what is read from it. Does nothing if the browser lacks the property.
  * @param {object} prototype
  * @param {string} name
@@ -21,10 +45,8 @@ export function shadow(target, values) {
  * @param {(target: any, value: any) => unknown} [read]
  */
 export function convertProperty(prototype, name, write, read = (_, value) => value) {
-  let owner = prototype;
-  while (owner && !Object.hasOwn(owner, name)) owner = Object.getPrototypeOf(owner);
-  if (!owner) return;
-  const { get, set } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
+  if (!(name in prototype)) return;
+  const { get, set } = descriptorOf(prototype, name);
   Object.defineProperty(prototype, name, {
     configurable: true,
     enumerable: true,
@@ -67,19 +89,18 @@ export function constructing(Class, convert) {
  * @param {Element} prototype
  * @param {string} name
  * @param {(element: any, address: string) => boolean} take
- * @returns {Element["setAttribute"]} the method for the prototype to have
  */
 export function interceptAddress(prototype, name, take) {
-  const own = Object.getOwnPropertyDescriptor(prototype, name);
+  const own = descriptorOf(prototype, name);
   Object.defineProperty(prototype, name, {
+    ...own,
     set(address) {
-      if (!take(this, `${address}`)) own?.set?.call(this, address);
+      if (!take(this, `${address}`)) own.set?.call(this, address);
     },
   });
   // The inherited method is looked up late, since an adapter may yet replace it.
   const earlier = Object.hasOwn(prototype, "setAttribute") ? prototype.setAttribute : undefined;
-  /** @this {Element} */
-  return function (attribute, value) {
+  prototype.setAttribute = function (attribute, value) {
     if (`${attribute}`.toLowerCase() === name && take(this, `${value}`)) return;
     (earlier ?? Element.prototype.setAttribute).call(this, attribute, value);
   };

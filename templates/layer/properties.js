@@ -2,38 +2,25 @@
 
 import { answeredAddress, asWritten } from "./addresses.js";
 import { answerDownload, answeredAttribute, readAttributesAsWritten } from "./attributes.js";
-import { constructing, convertProperty } from "./patch.js";
+import { constructing, convertProperty, reflections } from "./patch.js";
 
 /** @param {import("./table.js").Table} table */
 export function answerProperties(table) {
-  const owners = {
-    src: [
-      HTMLImageElement,
-      HTMLMediaElement,
-      HTMLSourceElement,
-      HTMLTrackElement,
-      HTMLInputElement,
-      HTMLIFrameElement,
-      HTMLEmbedElement,
-    ],
-    currentSrc: [HTMLImageElement, HTMLMediaElement],
-    srcset: [HTMLImageElement, HTMLSourceElement],
-    poster: [HTMLVideoElement],
-    href: [HTMLLinkElement, HTMLAnchorElement],
-    data: [HTMLObjectElement],
-  };
-  for (const [name, classes] of Object.entries(owners)) {
-    for (const { prototype } of classes) {
-      convertProperty(
-        prototype,
-        name,
-        (element, value) => answeredAttribute(table, element, name, value),
-        (_, value) => {
-          const written = asWritten(table, value);
-          return written === value || name === "srcset" ? written : `${table.resolve(written)}`;
-        },
-      );
-    }
+  const others = [
+    ["img audio video", "currentSrc", "url"],
+    ["a", "href", "url"],
+  ];
+  for (const [prototype, name, form] of reflections([...table.settings.attributes, ...others])) {
+    if (form === "script") continue;
+    convertProperty(
+      prototype,
+      name,
+      (element, value) => answeredAttribute(table, element, name, value),
+      (_, value) => {
+        const written = asWritten(table, value);
+        return written === value || form === "srcset" ? written : `${table.resolve(written)}`;
+      },
+    );
   }
   convertProperty(HTMLAnchorElement.prototype, "download", (link, name) => {
     answerDownload(table, link);

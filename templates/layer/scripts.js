@@ -1,83 +1,67 @@
-// Answers script elements that scripts make. They run as inline text, since a host's policy may forbid `blob:` scripts.
-// The browser leaves an element with neither text nor source alone, and runs it when it gets its text.
+// Answers script elements that scripts make.
+// In place of its address, such an element gets a line of code. The browser runs that wherever and whenever it would
+// have started the script, and the line tells us.
 
+import { importFile, linkedAt } from "./imports.js";
+import { runInline } from "./inline.js";
 import { interceptAddress } from "./patch.js";
-import { payload } from "./payload.js";
 
-/**
- * Runs `code` as the script's own, so that `document.currentScript` is the element that the page made.
- * @param {HTMLScriptElement} script
- * @param {string} code
- */
-async function run(script, code) {
-  const isModule = script.type === "module";
-  // The script may hold a copy of the glue, which looks for the module on its own element.
-  Object.assign(script, { wasm: payload.wasm, files: payload.files });
-  if (isModule) script.async = false;
-  // A script that was added and at once removed still runs.
-  const isRemoved = !script.isConnected;
-  if (isRemoved) document.head.append(script);
-  script.text = code;
-  script.text = "";
-  if (isRemoved) script.remove();
-  if (!isModule) return;
-
-  // An inline module runs later and has no event, so another that is queued behind it reports.
-  const marker = Object.assign(document.createElement("script"), { type: "module", async: false });
-  marker.text = "document.dispatchEvent(new Event('stickfight-module'))";
-  await new Promise((resume) => {
-    document.addEventListener("stickfight-module", resume, { once: true });
-    document.head.append(marker);
-  });
-  marker.remove();
-}
+const nextTurn = () => new Promise((resume) => setTimeout(resume));
 
 /** @param {import("./table.js").Table} table */
 export function answerScripts(table) {
   const { prototype } = HTMLScriptElement;
-  /** @type {WeakMap<Element, string>} */
-  const addresses = new WeakMap();
-  /** @type {Map<HTMLScriptElement, string | undefined>} The code of each script that is not yet in the page. */
+  /** @type {Map<HTMLScriptElement, string>} The address of each script that has not started. */
   const waiting = new Map();
   let queue = Promise.resolve();
+  let count = 0;
 
-  /** @param {HTMLScriptElement} script */
-  const start = (script) => {
-    const code = waiting.get(script);
-    if (!waiting.delete(script)) return;
-    if (!waiting.size) observer.disconnect();
-    queue = queue.then(async () => {
-      await new Promise((resume) => setTimeout(resume));
-      await run(script, code || ";");
-      // An element runs only once, so now it can have its attribute, for selectors to find.
-      script.setAttributeNS(null, "src", `${addresses.get(script)}`);
-      script.dispatchEvent(new Event(code === undefined ? "error" : "load"));
-    });
-  };
-  const observer = new MutationObserver((changes) => {
-    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
-      if (node instanceof HTMLScriptElement) start(node);
-      else if (node instanceof Element) node.querySelectorAll("script").forEach(start);
+  /** @type {(script: HTMLScriptElement, address: string) => Promise<boolean>} Tells whether there is such a file. */
+  const run = async (script, address) => {
+    await nextTurn();
+    const isModule = script.type === "module";
+    const bytes = isModule && linkedAt(table, address) ? new Uint8Array() : table.find(address)?.bytes;
+    if (bytes && !isModule) runInline(new TextDecoder().decode(bytes), script);
+    if (bytes && isModule) {
+      importFile(table, address)?.catch(reportError);
+      // `load` does not wait for a module's own `await`.
+      await nextTurn();
     }
-  });
+    return Boolean(bytes);
+  };
 
-  HTMLScriptElement.prototype.setAttribute = interceptAddress(prototype, "src", (script, address) => {
-    const answer = table.find(address);
-    if (!answer) return false;
-    addresses.set(script, address);
-    waiting.set(script, answer.bytes && new TextDecoder().decode(answer.bytes));
-    if (script.isConnected) start(script);
-    else observer.observe(document, { childList: true, subtree: true });
+  /** @param {HTMLScriptElement} started */
+  const start = (started) => {
+    // A module's line runs later than a classic script's, and must not lose its place by that.
+    for (const [script, address] of waiting) {
+      if (script !== started && !(script.type === "module" && script.isConnected)) continue;
+      waiting.delete(script);
+      // An element starts only once, so now it can have its attribute.
+      script.text = "";
+      script.setAttributeNS(null, "src", address);
+      queue = queue.then(async () => void script.dispatchEvent(new Event((await run(script, address)) ? "load" : "error")));
+      if (script === started) break;
+    }
+  };
+
+  interceptAddress(prototype, "src", (script, address) => {
+    waiting.delete(script);
+    const url = table.resolve(address);
+    if (!url || !table.pathsFor(url)) return false;
+    const type = `stickfight-script-${count++}`;
+    waiting.set(script, address);
+    document.addEventListener(type, () => waiting.has(script) && start(script), { once: true });
+    script.text = `document.dispatchEvent(new Event("${type}"))`;
     return true;
   });
   const { get, set } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, "src"));
   Object.defineProperty(prototype, "src", {
     set,
     get() {
-      return addresses.has(this) ? `${table.resolve(addresses.get(this))}` : get?.call(this);
+      return waiting.has(this) ? `${table.resolve(waiting.get(this))}` : get?.call(this);
     },
   });
   prototype.getAttribute = function (name) {
-    return Element.prototype.getAttribute.call(this, name) ?? (name === "src" ? (addresses.get(this) ?? null) : null);
+    return Element.prototype.getAttribute.call(this, name) ?? (name === "src" ? (waiting.get(this) ?? null) : null);
   };
 }

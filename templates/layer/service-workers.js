@@ -19,9 +19,19 @@ export function quietServiceWorkers() {
     navigationPreload: { enable: nothing, disable: nothing },
     pushManager: { getSubscription: async () => null },
   });
-  ServiceWorkerContainer.prototype.register = async () => registration;
-  // Pages that find a registration tend to remove it and reload, which would never end.
-  ServiceWorkerContainer.prototype.getRegistration = async () => undefined;
-  ServiceWorkerContainer.prototype.getRegistrations = async () => [];
-  Object.defineProperty(ServiceWorkerContainer.prototype, "ready", { get: async () => registration });
+  // As on a first visit, there is no worker until one is registered. It then has control at once, so that no page
+  // reloads to give it that.
+  let isRegistered = false;
+  const { prototype } = ServiceWorkerContainer;
+  prototype.register = async () => {
+    await nothing();
+    isRegistered = true;
+    return registration;
+  };
+  prototype.getRegistration = async () => (isRegistered ? registration : undefined);
+  prototype.getRegistrations = async () => (isRegistered ? [registration] : []);
+  Object.defineProperties(prototype, {
+    ready: { get: /** @type {() => unknown} */ (prototype.register) },
+    controller: { get: () => (isRegistered ? active : null) },
+  });
 }

@@ -8,13 +8,19 @@ import { payload } from "./payload.js";
  * @property {Record<string, string>} types media types by file extension
  * @property {string[]} hostFiles paths that the host supplies
  * @property {[from: string, to: string][]} aliases a path that no file has is tried again with `to` in place of its start
+ * @property {string[][]} attributes those that load a file: their elements, their names, and the form of their value
  *
  * @typedef {object} Answer
  * @property {string} url the absolute address, without its fragment
  * @property {string} type
  * @property {import("./payload.js").Bytes} [bytes] absent, if the file is missing
+ * @property {boolean} isLinked whether it is a script that the build has linked
  *
- * @typedef {ReturnType<typeof fileTable>} Table
+ * @typedef {object} Hooks what the parts that a page may lack add to the others
+ * @property {(text: string) => string} [selector] see `selectors.js`
+ * @property {(object: HTMLObjectElement, written: string, answered: string) => string} [objectAddress] see `objects.js`
+ *
+ * @typedef {ReturnType<typeof fileTable> & Hooks} Table
  */
 
 /**
@@ -53,6 +59,9 @@ export function fileTable(settings, home) {
     if (path !== name.normalize() || !names.has(path)) names.set(path, name);
   }
 
+  /** @type {Map<string | undefined, () => import("./payload.js").Bytes>} The files that stand in the markup, by path. */
+  const inlined = new Map();
+
   /**
    * The absolute form of an address, if it has one.
    * @param {unknown} address
@@ -71,20 +80,15 @@ export function fileTable(settings, home) {
   /** @param {string} path */
   function inOtherCase(path) {
     const matches = [...names].filter(([other]) => other.toLowerCase() === path.toLowerCase());
-    return matches.length === 1 && files[matches[0][1]];
+    return matches.length === 1 && matches[0][1];
   }
 
   /**
-   * Gives nothing for an address that is the browser's to load, or to refuse.
-   * @param {unknown} address
-   * @param {string} [base]
-   * @returns {Answer | undefined}
+   * The paths in the site that an address may mean. Gives nothing for one that is the browser's to load, or to refuse.
+   * @param {URL} url
    */
-  function find(address, base) {
-    const url = resolve(address, base);
-    if (url?.protocol !== page.protocol || url.host !== page.host) return undefined;
-    url.hash = "";
-
+  function pathsFor(url) {
+    if (url.protocol !== page.protocol || url.host !== page.host) return undefined;
     // The page was written for the root of a site, and any folder above it may be what the address takes for that.
     const [whole, folders] = [pathOf(url), pathOf(page).split("/")];
     const paths = [];
@@ -94,22 +98,39 @@ export function fileTable(settings, home) {
       if (whole.startsWith(folder)) paths.push(whole.slice(folder.length));
     }
     if (paths.some((path) => settings.hostFiles.includes(path))) return undefined;
-
-    const asked = paths[0];
     for (const [from, to] of settings.aliases) {
       paths.push(...paths.filter((path) => path.startsWith(from)).map((path) => to + path.slice(from.length)));
     }
-
-    const bytes =
-      paths.map((path) => names.has(path) && files[/** @type {string} */ (names.get(path))]).find(Boolean) ||
-      (settings.moduleNames.includes(whole.replace(/.*\//, "")) && payload.wasm) ||
-      paths.map(inOtherCase).find(Boolean) ||
-      undefined;
-    // Bevy asks for a `.meta` beside each asset, and takes a 404 for "none".
-    if (!bytes && !whole.endsWith(".meta")) console.warn(`${asked} is not embedded in this page: see --assets`);
-    const type = settings.types[whole.replace(/.*\./, "").toLowerCase()] ?? "application/octet-stream";
-    return { url: url.href, type, bytes };
+    return paths;
   }
 
-  return { settings, home: page.href, resolve, find };
+  /**
+   * Gives nothing where `pathsFor` does.
+   * @param {unknown} address
+   * @param {string} [base]
+   * @returns {Answer | undefined}
+   */
+  function find(address, base) {
+    const url = resolve(address, base);
+    const asked = url && pathsFor(url);
+    if (!url || !asked) return undefined;
+    url.hash = "";
+    const paths = asked.map((path) => path.replace(/(^|\/)$/, "$1index.html"));
+    const [path] = paths;
+    const isModule = settings.moduleNames.includes(path.replace(/.*\//, ""));
+    const name = paths.map((own) => names.get(own)).find(Boolean) || (!isModule && paths.map(inOtherCase).find(Boolean)) || "";
+    const isPage = !name && (paths.includes("index.html") || pathOf(url) === pathOf(page));
+
+    let bytes = isModule && !name ? payload.wasm : (files[name] ?? inlined.get(path)?.());
+    // The page as it now stands must do for its source.
+    if (isPage) bytes = new TextEncoder().encode(`<!doctype html>${globalThis.document?.documentElement.outerHTML ?? ""}`);
+    // Bevy asks for a `.meta` beside each asset, and takes a 404 for "none".
+    if (!bytes && !path.endsWith(".meta")) console.warn(`${asked[0]} is not embedded in this page: see --assets`);
+    const type = isPage ? "text/html" : settings.types[path.replace(/.*\./, "").toLowerCase()];
+    return { url: url.href, type: type ?? "application/octet-stream", bytes, isLinked: name.startsWith("/script/") };
+  }
+
+  /** @type {Map<string, Blob>} `blobs.js` fills it. */
+  const blobs = new Map();
+  return { settings, home: page.href, inlined, blobs, resolve, pathsFor, find };
 }

@@ -2,6 +2,7 @@
 
 import { answerFetch } from "./fetch.js";
 import { answerFonts } from "./fonts.js";
+import { answerImports } from "./imports.js";
 import { shadow } from "./patch.js";
 import { payload } from "./payload.js";
 import { fileTable } from "./table.js";
@@ -74,6 +75,7 @@ function become(setup, firstEvent) {
   const table = fileTable(setup.settings, setup.home);
   answerFetch(table);
   answerXhr(table);
+  answerImports(table);
   answerWorkers(table);
   if (scope.FontFace) answerFonts(table);
 

@@ -44,32 +44,8 @@ function sharedWithinPage(Plain) {
   };
 }
 
-/**
- * Has the workers that a script makes from a Blob answered too, as a library's loader of pictures needs. From `file://`
- * a worker cannot read the page's `blob:` addresses, so it is sent the Blob itself.
- * @param {import("./table.js").Table} table
- */
-export function answerBlobWorkers(table) {
-  /** @type {Map<string, Blob>} */
-  const blobs = new Map();
-  const { createObjectURL, revokeObjectURL } = URL;
-  URL.createObjectURL = (object) => {
-    const address = createObjectURL(object);
-    if (object instanceof Blob) blobs.set(address, object);
-    return address;
-  };
-  URL.revokeObjectURL = (address) => {
-    blobs.delete(address);
-    revokeObjectURL(address);
-  };
-  answerWorkers(table, blobs);
-}
-
-/**
- * @param {import("./table.js").Table} table
- * @param {Map<string, Blob>} [blobs] by their addresses
- */
-export function answerWorkers(table, blobs) {
+/** @param {import("./table.js").Table} table */
+export function answerWorkers(table) {
   /** @type {ReturnType<typeof archived> | undefined} */
   let files;
   /** @type {Map<string, string>} Shared workers are the same worker if they have the same address. */
@@ -85,7 +61,7 @@ export function answerWorkers(table, blobs) {
   const answering = (Class, send, Answered = Class) =>
     new Proxy(Class, {
       construct(_, [address, options], Subclass) {
-        const blob = blobs?.get(`${address}`);
+        const blob = table.blobs.get(`${address}`);
         const answer = blob ? { url: `${address}`, bytes: blob } : table.find(address);
         if (!answer) return Reflect.construct(Class, [address, options], Subclass);
         if (!preludes.has(answer.url)) {

@@ -10,7 +10,8 @@ export function answerWorklets(table) {
    * @param {WorkletOptions} [options]
    */
   Worklet.prototype.addModule = async function (address, options) {
-    const answer = table.find(address);
+    const blob = location.protocol === "file:" && table.blobs.get(`${address}`);
+    const answer = blob ? { bytes: await blob.arrayBuffer() } : table.find(address);
     if (!answer) return addModule.call(this, address, options);
     if (!answer.bytes) throw new DOMException("Unable to load a worklet's module.", "AbortError");
     const code = encodeURIComponent(new TextDecoder().decode(answer.bytes));

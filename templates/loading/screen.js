@@ -6,8 +6,8 @@ const LONGEST_STRETCH = 100;
 /** Shows a bar in the palette's colours. Whatever the page itself shows stays in view. */
 function loadingScreen() {
   const { body, documentElement } = document;
-  /** @type {Record<string, string | undefined>} */
-  const colors = JSON.parse(document.getElementById("palette")?.textContent ?? "{}").colors ?? {};
+  /** @type {Record<string, string | undefined>} The palette block comes first, and may have lost its id. */
+  const colors = JSON.parse(document.querySelector("head>script[type='application/json']")?.textContent ?? "{}").colors ?? {};
   /** @param {Element} element */
   const hasBackground = (element) => {
     const { backgroundColor, backgroundImage } = getComputedStyle(element);

@@ -8,7 +8,9 @@
   /** @param {Event} event */
   const hold = (event) => {
     const target = /** @type {EventTarget & { src?: string }} */ (event.target);
-    if (target === document || event instanceof ErrorEvent) return;
+    // `markup.js` waits for the links that it puts back.
+    const isOurs = target instanceof HTMLLinkElement && !target.hasAttribute(`on${event.type}`);
+    if (target === document || event instanceof ErrorEvent || isOurs) return;
     event.stopImmediatePropagation();
     // The handler may want to refuse what these do.
     if (event.type === "click" || event.type === "submit") event.preventDefault();

@@ -69,11 +69,12 @@ function loadOutside(place) {
 /**
  * @param {Schedule} schedule
  * @param {typeof import("./write.js").catchWrites} [catchWrites]
- * @param {() => void} [restoreAddresses]
+ * @param {() => Promise<unknown>} [restoreMarkup]
  * @returns {Work}
  */
-function* replay({ first, blocking, deferred }, catchWrites, restoreAddresses) {
+function* replay({ first, blocking, deferred }, catchWrites, restoreMarkup) {
   while (document.readyState === "loading") yield new Promise((resume) => setTimeout(resume));
+  yield restoreMarkup?.();
   const { releaseLoad, stopHolding, body } = /** @type {Held} */ (document);
   for (const name of ["releaseLoad", "stopHolding"]) Reflect.deleteProperty(document, name);
   const sendHeldEvents = stopHolding?.();
@@ -97,7 +98,7 @@ function* replay({ first, blocking, deferred }, catchWrites, restoreAddresses) {
   function* run({ place: number = -1, attributes = {}, script, module, isOutside }, canWrite) {
     const place = places[number];
     const isInline = !isOutside && !Object.keys(attributes).some((name) => /src|href/.test(name));
-    for (const name of ["data-packed", "type"]) place?.removeAttribute(name);
+    for (const name of ["data-packed", "data-cfasync", "type"]) place?.removeAttribute(name);
     for (const name in attributes) place?.setAttributeNode(Object.assign(document.createAttribute(name), { value: attributes[name] }));
     if (place) place.textContent = isInline && script !== undefined ? codeOf(script) : "";
     const endWrites = place && catchWrites?.(canWrite ? place : undefined, body);
@@ -117,7 +118,6 @@ function* replay({ first, blocking, deferred }, catchWrites, restoreAddresses) {
     if (!isInline && !isOutside && !place?.hasAttribute("nomodule")) place?.dispatchEvent(new Event("load"));
   }
 
-  restoreAddresses?.();
   for (const step of first) yield* run(step);
   const grow = rewind(blocking.flatMap((step) => places[step.place ?? -1] ?? []));
   if (releaseLoad) announce("loading");
@@ -148,9 +148,9 @@ function* replay({ first, blocking, deferred }, catchWrites, restoreAddresses) {
 /**
  * @param {Schedule} schedule
  * @param {typeof import("./write.js").catchWrites} [catchWrites] for a page whose scripts may call `document.write`
- * @param {() => void} [restoreAddresses] for one whose markup waits for embedded files
+ * @param {() => Promise<unknown>} [restoreMarkup] for one whose markup waits for embedded files
  */
-export function runPage(schedule, catchWrites, restoreAddresses) {
+export function runPage(schedule, catchWrites, restoreMarkup) {
   const { first, blocking, deferred } = schedule;
-  drive(replay(schedule, catchWrites, restoreAddresses), 3 * (first.length + blocking.length + deferred.length + 2));
+  drive(replay(schedule, catchWrites, restoreMarkup), 3 * (first.length + blocking.length + deferred.length + 2));
 }

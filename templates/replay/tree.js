@@ -45,6 +45,7 @@ export function rewind(places) {
 /**
  * Waits until an element has loaded, or has failed to.
  * @param {Element} element
+ * @returns {Promise<Event>}
  */
 export function settled(element) {
   return new Promise((resume) => ["load", "error"].forEach((type) => element.addEventListener(type, resume)));

@@ -30,7 +30,8 @@ const LIBRARIES = {
   Phaser: () => read("phaser/dist/phaser.min.js"),
   howler: () => read("howler/dist/howler.min.js"),
   jQuery: () => read("jquery/dist/jquery.min.js"),
-  p5: () => read("p5/lib/p5.min.js"),
+  "p5 2": () => read("p5/lib/p5.min.js"),
+  "p5 1": () => read("p5-1/lib/p5.min.js"),
 };
 
 function check(html, flags) {

@@ -253,7 +253,7 @@ fn a_fault_in_the_page_is_named_and_a_build_script_may_mend_it() {
     for (fault, message) in [
         ("<img src=made/a.png>", "index.html:1: could not read the file"),
         ("<script>let = = 1</script>", "index.html:1: "),
-        ("<div id=palette>", "another id"),
+        ("<div id=gamePayload>", "another id"),
     ] {
         sandbox.write("index.html", format!("{fault}{HOST}")).run(&[]).exits(2).says(message);
     }

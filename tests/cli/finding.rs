@@ -127,3 +127,20 @@ fn a_project_with_no_crate_in_reach_is_told_that_it_gets_the_built_in_game() {
     sandbox.write("game.rs", "");
     size().exits(0).says("game.rs is in no crate");
 }
+
+#[test]
+fn a_load_that_only_a_rust_string_spells_is_answered() {
+    let sandbox = crate::engines::renamed_bindgen_fixture("bindgen-spelled");
+    sandbox
+        .write("index.html", "<script type=module>import init from './pkg/bindgen_spelled.js'; init()</script>")
+        .write(
+            "src/lib.rs",
+            r#"use wasm_bindgen::prelude::*;
+        #[wasm_bindgen] extern "C" { fn eval(code: &str); }
+        #[wasm_bindgen(start)] fn start() {
+            eval("Object.assign(new Image(), { onload() { self.result = this.width }, src: 'art/tile.png' })");
+        }"#,
+        );
+    sandbox.write("art/tile.png", crate::support::png([0, 0, 255])).build_fixture(&["--no-default-features"]).exits(0);
+    sandbox.plays_everywhere(|browser| browser.wait_until("self.result == 4"));
+}

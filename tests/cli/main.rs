@@ -11,6 +11,7 @@ mod exceptions;
 mod files;
 mod finding;
 mod glues;
+mod hosts;
 mod large;
 mod layout;
 mod modules;

@@ -201,7 +201,7 @@ fn svg_noscript_and_an_icon_in_the_body_are_accepted() {
         r#"<body><svg><style/><title/><script/><foreignObject><p>a</p></foreignObject></svg><div><svg><g></div>
         <title>Mine</title><link rel=icon href=a.png><noscript><img src=a.png><script>self.ran = 1</script></noscript>
         <script>self.result = [document.title, document.querySelectorAll("body > svg > :not(script)").length, self.ran,
-          document.head.querySelector("[rel=icon]").href.slice(0, 14),
+          document.head.querySelector("[rel=icon]").getAttributeNode("href").value.slice(0, 14),
           document.querySelector("noscript").textContent.includes("data:image/png")]</script>"#,
     );
     sandbox.write("www/a.png", png([255, 0, 0]));

@@ -14,6 +14,7 @@ use crate::project::GAME_GLUE;
 use crate::support::error::{Error, Result};
 use crate::web::address;
 use crate::web::js::{self, Kind, Source, Survey};
+use crate::web::loads::Reach;
 
 pub const KIND: EngineKind = EngineKind {
     crates: &[
@@ -352,7 +353,9 @@ impl Engine for WasmBindgen {
     fn can_load_files(&self) -> bool {
         let glue = Source::glue("the glue", Kind::Module, &self.linked);
         let live = js::prune(&glue, |_| false).map(|text| Source { text, ..glue });
-        !self.generated.snippets.is_empty() || live.and_then(|glue| Survey::of(&glue)).is_ok_and(|glue| glue.can_load())
+        let data = &ModuleInterface::read(self.module()).unwrap_or_default().data;
+        let can_load = |glue: Survey| Reach { scripts: &glue, data }.can_load();
+        !self.generated.snippets.is_empty() || live.and_then(|glue| Survey::of(&glue)).is_ok_and(can_load)
     }
 }
 

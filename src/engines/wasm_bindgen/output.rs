@@ -73,10 +73,6 @@ impl Resolve for Snippets<'_> {
         Ok(Some(text.map_or_else(|| js::stand_in("", "{}", &request.names), file)))
     }
 
-    fn specifiers(&self, _: &Source, _: &str) -> Vec<String> {
-        Vec::new()
-    }
-
     fn address(&self, _: &Source) -> String {
         format!("/{}", address::encode(address::within_root(self.path)))
     }

@@ -1,14 +1,12 @@
 //! What a finished page can do with each load, under its own policy and its own layer of embedded files.
 
-use std::collections::BTreeSet;
-
 use super::FindingKind;
+use crate::link::Layer;
 use crate::link::bundle::{Bundle, SERVED_SCRIPT};
 use crate::settings::{Dropped, Exceptions, Waiver};
 use crate::support::ui::excerpt;
 use crate::web::address::{self, HOLE};
-use crate::web::js::Goal;
-use crate::web::loads::{Load, Reader, Target, Use, Via};
+use crate::web::loads::{Load, Sink, Target, Use, Via};
 use crate::web::policy;
 
 pub enum Ruling {
@@ -23,8 +21,7 @@ pub enum Ruling {
 
 /// What our own payload puts between a page's scripts and the network.
 pub struct PayloadLayer {
-    /// The browser's functions that its main script replaces, by their paths from the window.
-    replaced: BTreeSet<String>,
+    record: Layer,
     /// The names of its files, folded, each after a `/`.
     files: Vec<String>,
     base: String,
@@ -33,39 +30,19 @@ pub struct PayloadLayer {
 impl PayloadLayer {
     /// `base` is the `href` of the page's `<base>`.
     pub fn of(bundle: &Bundle, base: Option<&str>) -> Self {
-        let mut reader = Reader::default();
-        // A script that cannot be read replaces nothing.
-        let _ = reader.script(&bundle.script, Goal::Classic);
         let names = bundle.files.iter().map(|file| file.name.strip_prefix(SERVED_SCRIPT).unwrap_or(&file.name));
-        let files =
-            names.filter(|name| !name.starts_with('/')).map(|name| address::folded(&format!("/{name}"))).collect();
+        let names = names.filter(|name| !name.starts_with('/')).map(String::from);
+        let record = Layer::of(bundle);
+        let files = names.chain(record.others.clone()).map(|name| address::folded(&format!("/{name}"))).collect();
         let base = base.and_then(|base| address::path(base, "")).map(|path| address::folder(&path).to_owned());
-        Self { replaced: reader.finish().1.replaced, files, base: base.unwrap_or_default() }
-    }
-
-    fn replaces(&self, paths: &[&str]) -> bool {
-        paths.iter().any(|path| self.replaced.contains(*path))
+        Self { record, files, base: base.unwrap_or_default() }
     }
 
     /// Whether the load goes to the layer, and not to the browser.
     fn intercepts(&self, load: &Load) -> bool {
-        self.replaces(match &load.via {
-            _ if load.is_inner => &[],
-            Via::Document => &[],
-            Via::Property | Via::Attribute | Via::Markup if load.usage == Use::Script => {
-                &["HTMLScriptElement.prototype.setAttribute"]
-            }
-            Via::Property => &["Audio"],
-            Via::Attribute => &["Element.prototype.setAttribute"],
-            Via::Markup => &["Element.prototype.insertAdjacentHTML"],
-            Via::Style => &["CSSStyleDeclaration.prototype.setProperty"],
-            Via::Function(_) if load.usage == Use::Fetch => &["fetch", "XMLHttpRequest"],
-            Via::Function(name) if name == "importScripts" => &["Worker"],
-            Via::Function(name) if matches!(load.usage, Use::Media | Use::Reference | Use::Worker) => {
-                return self.replaces(&[name]);
-            }
-            Via::Function(_) => &[],
-        })
+        // One step in is the packed script, whose own calls were led to the layer.
+        let in_text = |sink| if sink == Sink::Import && load.within.len() != 1 { Sink::ImportInText } else { sink };
+        !load.is_inner && Sink::of(load).is_some_and(|sink| self.record.sinks.contains(&in_text(sink)))
     }
 
     /// Whether an address, which may be partly computed, can be that of one of the files. It may start from a script's
@@ -95,10 +72,9 @@ impl Rules<'_> {
         let layer = self.layer.filter(|_| !load.is_inner);
         let is_confined = self.confines(load.usage);
         let is_intercepted = is_confined && layer.is_some_and(|layer| layer.intercepts(load));
-        let can_drop = layer.is_some_and(|layer| layer.replaces(&["RTCPeerConnection"]));
+        let can_drop = layer.is_some_and(|layer| layer.record.drops);
         if (can_drop && Dropped::api(function).is_some_and(|api| self.exceptions.dropped_apis().any(|own| own == api)))
-            || (function == "navigator.serviceWorker.register"
-                && layer.is_some_and(|layer| layer.replaces(&["ServiceWorkerContainer.prototype.register"])))
+            || (Sink::of(load) == Some(Sink::ServiceWorker) && layer.is_some_and(|layer| layer.intercepts(load)))
         {
             return Ruling::Harmless;
         }
@@ -129,7 +105,10 @@ impl Rules<'_> {
                 } else {
                     or_pattern(FindingKind::Local)
                 };
-                (is_hosts || (is_intercepted && (load.usage == Use::Fetch || is_embedded)), kind)
+                (
+                    is_hosts || (is_intercepted && (load.usage == Use::Fetch || function == "import" || is_embedded)),
+                    kind,
+                )
             }
             Target::Computed if load.usage == Use::Peer => (false, FindingKind::Peer),
             Target::Computed => {

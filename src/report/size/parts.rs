@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use wasmparser::{ExternalKind, Parser, Payload, TypeRef};
 
-use crate::link::bundle::{File, is_script};
+use crate::link::bundle::{File, is_own};
 use crate::pack::Costs;
 use crate::shrink::Shrunk;
 
@@ -46,7 +46,7 @@ pub fn measure(page: &str, document: &str, shrunk: &Shrunk, packed_length: usize
     let bundle = &shrunk.bundle;
     let file = |(file, bytes): (&File, usize)| Part::leaf(&file.name, bytes, file.bytes.len());
     let mut parts = module(shrunk, &costs, game);
-    let (scripts, assets): (Vec<_>, Vec<_>) = costs.files(bundle).into_iter().partition(|(file, _)| is_script(file));
+    let (scripts, assets): (Vec<_>, Vec<_>) = costs.files(bundle).into_iter().partition(|(file, _)| is_own(file));
     let (bytes, raw_bytes): (Vec<_>, Vec<_>) =
         scripts.into_iter().map(|(file, bytes)| (bytes, file.bytes.len())).unzip();
     let (bytes, raw_bytes) = (bytes.iter().sum::<usize>(), raw_bytes.iter().sum::<usize>());

@@ -26,3 +26,11 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text::decode(bytes, declared_encoding(bytes))
 }
+
+/// The attribute that keeps Cloudflare's Rocket Loader from holding a script back.
+pub const UNDEFERRED: (&str, &str) = ("data-cfasync", "false");
+
+/// A classic script that runs where it stands, on any host.
+pub fn script(attributes: &str, code: &str) -> String {
+    format!("<script {}=\"{}\"{attributes}>{code}</script>", UNDEFERRED.0, UNDEFERRED.1)
+}

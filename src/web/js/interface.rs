@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
+use oxc_allocator::Vec as ArenaVec;
 use oxc_ast::ast::{
-    ArrowFunctionExpression, AwaitExpression, BinaryOperator, Declaration, ExportDefaultDeclaration,
+    ArrowFunctionExpression, AwaitExpression, BinaryOperator, CallExpression, Declaration, ExportDefaultDeclaration,
     ExportDefaultDeclarationKind, ExportNamedDeclaration, Expression, ForOfStatement, Function, IdentifierReference,
-    ImportDeclaration, ImportDeclarationSpecifier, ImportExpression, MetaProperty, NewExpression, ObjectProperty,
-    Program, Statement, StringLiteral,
+    ImportDeclaration, ImportDeclarationSpecifier, ImportExpression, MetaProperty, ObjectProperty, Program, Statement,
+    StaticMemberExpression, StringLiteral,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping};
@@ -32,8 +33,22 @@ pub struct Request {
     pub offset: usize,
     /// The exports that it asks for by name.
     pub names: Vec<String>,
-    /// Where it stands, if it is a call of `import()`.
-    pub call: Option<Range<usize>>,
+    pub call: Option<Call>,
+}
+
+/// A call of `import()`.
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    pub range: Range<usize>,
+    /// Whether any of its specifier, even the query, is only known as the page runs.
+    pub is_computed: bool,
+    pub has_options: bool,
+}
+
+impl Request {
+    pub fn is_computed(&self) -> bool {
+        self.call.as_ref().is_some_and(|call| call.is_computed)
+    }
 }
 
 /// What a script imports.
@@ -52,11 +67,8 @@ pub enum Binding {
 /// A place where one of the module's imports stands.
 pub struct ImportUse {
     pub range: Range<usize>,
-    pub name: String,
     /// As in `{ name }`, where it is a key too.
     pub is_shorthand: bool,
-    /// As in `new name.Part()`, where a call could not stand without brackets.
-    pub follows_new: bool,
     pub is_written: bool,
 }
 
@@ -67,18 +79,27 @@ pub struct Interface {
     pub exports: BTreeMap<String, Binding>,
     /// The requests of `export * from`.
     pub stars: Vec<usize>,
-    pub mentions: Vec<ImportUse>,
+    pub mentions: BTreeMap<String, Vec<ImportUse>>,
     /// The places of `import.meta`.
     pub metas: Vec<Range<usize>>,
+    /// Whether it may call `import.meta.resolve`.
+    pub may_resolve: bool,
+    /// The top-level names that may be given another value once the module has run.
+    pub variables: BTreeSet<String>,
     /// The top-level functions that nothing replaces.
     pub constant_functions: BTreeSet<String>,
     /// The top-level names: where each is declared, and whether another classic script may declare it again.
     pub globals: Vec<(String, usize, bool)>,
     /// Whether it has an `await` at its top level.
     pub awaits: bool,
-    pub has_eval: bool,
+    /// The calls of `eval` that see its names.
+    pub evals: Vec<Range<usize>>,
     /// Takes out what only a whole file may hold.
     pub edits: Edits,
+    /// Statements that must run as the module is set up.
+    pub setup: String,
+    /// Where the statements of a block begin that an expression opens.
+    openings: HashSet<usize>,
 }
 
 impl Interface {
@@ -88,12 +109,21 @@ impl Interface {
                 interface: Self::default(),
                 scoping,
                 shorthands: HashSet::new(),
-                after_new: HashSet::new(),
+                plain_metas: 0,
                 functions_open: 0,
             };
             reader.read(program);
             reader.interface
         })
+    }
+
+    /// What must stand ahead of a bracket at `offset`, so that it does not join the line before.
+    pub fn separator(&self, offset: usize) -> &'static str {
+        if self.openings.contains(&offset) { ";" } else { "" }
+    }
+
+    pub fn in_brackets(&self, offset: usize, expression: &str) -> String {
+        format!("{}({expression})", self.separator(offset))
     }
 }
 
@@ -101,7 +131,8 @@ struct InterfaceReader<'s> {
     interface: Interface,
     scoping: &'s Scoping,
     shorthands: HashSet<u32>,
-    after_new: HashSet<u32>,
+    /// How often `import.meta` is only asked for a property other than `resolve`.
+    plain_metas: usize,
     functions_open: usize,
 }
 
@@ -128,18 +159,21 @@ impl InterfaceReader<'_> {
                 _ => {}
             }
         }
+        self.visit_program(program);
+        self.interface.may_resolve = self.interface.metas.len() > self.plain_metas;
         for symbol in self.scoping.iter_bindings_in(self.scoping.root_scope_id()) {
             let flags = self.scoping.symbol_flags(symbol);
             let may_repeat = flags.is_function() || flags.is_function_scoped_declaration();
             let name = self.scoping.symbol_name(symbol).to_owned();
-            if flags.is_function() && !self.scoping.symbol_is_mutated(symbol) {
+            let is_open_to_eval = !self.interface.evals.is_empty() && flags.is_variable() && !flags.is_const_variable();
+            if self.scoping.symbol_is_mutated(symbol) || is_open_to_eval {
+                self.interface.variables.insert(name.clone());
+            } else if flags.is_function() {
                 self.interface.constant_functions.insert(name.clone());
             }
             self.interface.globals.push((name, self.scoping.symbol_span(symbol).start as usize, may_repeat));
         }
         self.interface.globals.sort();
-        self.interface.has_eval = self.scoping.root_unresolved_references().contains_key("eval");
-        self.visit_program(program);
     }
 
     fn request(&mut self, specifier: &StringLiteral, statement: Span) -> usize {
@@ -199,6 +233,12 @@ impl InterfaceReader<'_> {
         let (start, value) = (export.span.start as usize, range(export.declaration.span()));
         if id.is_some() {
             self.interface.edits.replace(start..value.start, ";");
+        } else if let ExportDefaultDeclarationKind::FunctionDeclaration(function) = &export.declaration {
+            // Only a declaration is hoisted, and that needs a name.
+            self.interface.edits.replace(start..value.start, ";");
+            self.interface.edits.insert(function.params.span.start as usize, format!(" {PREFIX}{DEFAULT}"));
+            self.interface.setup = format!("{PREFIX}nameDefault({PREFIX}{DEFAULT});\n");
+            self.interface.constant_functions.insert(DEFAULT.to_owned());
         } else {
             // As a property's value, a function or a class gets the name that it has in a browser.
             self.interface.edits.replace(start..value.start, format!(";const {PREFIX}{DEFAULT} = {{ {DEFAULT}: "));
@@ -212,11 +252,9 @@ impl<'a> Visit<'a> for InterfaceReader<'_> {
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
         let Some(reference) = name.reference_id.get().map(|id| self.scoping.get_reference(id)) else { return };
         if reference.symbol_id().is_some_and(|symbol| self.scoping.symbol_flags(symbol).is_import()) {
-            self.interface.mentions.push(ImportUse {
+            self.interface.mentions.entry(name.name.into()).or_default().push(ImportUse {
                 range: range(name.span),
-                name: name.name.into(),
                 is_shorthand: self.shorthands.contains(&name.span.start),
-                follows_new: self.after_new.contains(&name.span.start),
                 is_written: reference.is_write(),
             });
         }
@@ -227,9 +265,21 @@ impl<'a> Visit<'a> for InterfaceReader<'_> {
         walk::walk_object_property(self, property);
     }
 
-    fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
-        self.after_new.insert(new.callee.span().start);
-        walk::walk_new_expression(self, new);
+    fn visit_statements(&mut self, statements: &ArenaVec<'a, Statement<'a>>) {
+        let openings = statements.iter().filter(|own| matches!(own, Statement::ExpressionStatement(_)));
+        self.interface.openings.extend(openings.map(|statement| statement.span().start as usize));
+        walk::walk_statements(self, statements);
+    }
+
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        self.interface.evals.extend(call.callee.is_specific_id("eval").then(|| range(call.span)));
+        walk::walk_call_expression(self, call);
+    }
+
+    fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
+        let is_of_meta = matches!(&member.object, Expression::MetaProperty(meta) if meta.meta.name == "import");
+        self.plain_metas += usize::from(is_of_meta && member.property.name != "resolve");
+        walk::walk_static_member_expression(self, member);
     }
 
     fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
@@ -241,6 +291,9 @@ impl<'a> Visit<'a> for InterfaceReader<'_> {
     fn visit_arrow_function_expression(&mut self, function: &ArrowFunctionExpression<'a>) {
         self.functions_open += 1;
         walk::walk_arrow_function_expression(self, function);
+        if function.expression {
+            self.interface.openings.remove(&(function.body.statements[0].span().start as usize));
+        }
         self.functions_open -= 1;
     }
 
@@ -260,11 +313,13 @@ impl<'a> Visit<'a> for InterfaceReader<'_> {
 
     fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
         let mut specifier = with_holes(&import.source);
-        // A query that is computed only keeps a cache out of the way.
+        let is_computed = specifier.contains(HOLE);
+        // Whatever its query turns out to be, the file is known.
         if let Some(query) = specifier.find('?').filter(|query| specifier[*query..].contains(HOLE)) {
             specifier.truncate(query);
         }
-        let (offset, call) = (import.span.start as usize, Some(range(import.span)));
+        let call = Some(Call { range: range(import.span), is_computed, has_options: import.options.is_some() });
+        let offset = import.span.start as usize;
         self.interface.requests.push(Request { specifier, offset, names: Vec::new(), call });
         walk::walk_import_expression(self, import);
     }

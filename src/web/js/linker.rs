@@ -1,58 +1,55 @@
-//! Links ES modules into one classic script.
-//!
-//! Each module becomes a function, so it keeps its names, fails alone and runs only when it is asked for;
-//! `templates/modules.js` runs them. An export that is used gets a *link*, a variable that all the functions share. It
-//! holds the export itself if that is a function which never changes, and otherwise a function that reads it.
+//! Gathers ES modules, with all that they import, to be linked into one classic script.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::interface::{Binding, DEFAULT, Interface, NAMESPACE};
-use super::marks::{PREFIX, as_written, is_as_written, minifiable};
 use super::{Author, Kind, Request, Source, quote};
-use crate::support::edits::Edits;
 use crate::support::error::{Result, nearest};
-use crate::web::address::HOLE;
-
-const RUNTIME: &str = include_str!("../../../templates/modules.js");
-/// The name of each module's function.
-pub(super) const MODULE: &str = "$$linked_module";
-/// Carries `import()` out to classic scripts, without a global that they could see by name.
-const CLASSIC_IMPORT: &str = "globalThis[Symbol.for(\"import\")]";
 
 /// Finds what scripts import.
 pub trait Resolve {
     /// `None` leaves a call of `import()` to the browser.
     fn resolve(&mut self, importer: &Source, request: &Request) -> Result<Option<Source>>;
 
-    /// Each specifier that fits one with holes, and names a module.
-    fn specifiers(&self, importer: &Source, pattern: &str) -> Vec<String>;
-
     /// The script's `import.meta.url`, relative to the document's base, or to the worker's own address.
     fn address(&self, source: &Source) -> String;
+
+    /// What other scripts of its realm know a module by.
+    fn key(&self, source: &Source) -> String {
+        source.address.clone()
+    }
 }
 
 /// A script that the linker holds.
 pub type Unit = usize;
 
-struct Linked {
-    source: Source,
-    interface: Interface,
-    address: String,
-    /// What each of its requests leads to, by specifier: one module, none, or several if the specifier is computed.
-    targets: Vec<Vec<(String, Unit)>>,
+/// The module that declares a variable, and its name there.
+pub(super) type Origin = (Unit, String);
+
+pub(super) struct Linked {
+    pub source: Source,
+    pub interface: Interface,
+    pub address: String,
+    pub key: String,
+    /// What each of its requests leads to, where that is known before the page runs.
+    pub targets: Vec<Option<Unit>>,
 }
 
 impl Linked {
-    fn target(&self, request: usize) -> Option<Unit> {
-        self.targets[request].first().map(|(_, unit)| *unit)
+    /// The modules that run ahead of it, in order.
+    pub fn imports(&self) -> impl Iterator<Item = Unit> {
+        let requests = self.interface.requests.iter().zip(&self.targets);
+        requests.filter(|(request, _)| request.call.is_none()).filter_map(|(_, target)| *target)
     }
 }
 
 #[derive(Default)]
 pub struct Linker {
-    units: Vec<Linked>,
+    pub(super) units: Vec<Linked>,
     by_path: BTreeMap<PathBuf, Unit>,
+    /// The modules that may be asked for by an address that is only known as the page runs.
+    pub(super) exposed: BTreeMap<String, Unit>,
 }
 
 /// A module whose exports are the properties of a value that is only known as the page runs.
@@ -75,32 +72,39 @@ impl Linker {
             }
         }
         let interface = Interface::read(&source)?;
-        let mut found = Vec::new();
-        for request in &interface.requests {
-            let is_computed = request.specifier.contains(HOLE);
-            let specifiers = if is_computed {
-                resolver.specifiers(&source, &request.specifier)
-            } else {
-                vec![request.specifier.clone()]
-            };
-            let mut modules = Vec::new();
-            for specifier in specifiers {
-                let one = Request { specifier, ..request.clone() };
-                modules.extend(resolver.resolve(&source, &one)?.map(|module| (one.specifier, module)));
-            }
-            found.push(modules);
-        }
-        self.units.push(Linked { address: resolver.address(&source), source, interface, targets: Vec::new() });
-        for modules in found {
-            let targets = modules.into_iter().map(|(specifier, module)| Ok((specifier, self.add(module, resolver)?)));
-            let targets = targets.collect::<Result<_>>()?;
-            self.units[unit].targets.push(targets);
+        let find =
+            |request: &Request| if request.is_computed() { Ok(None) } else { resolver.resolve(&source, request) };
+        let found = interface.requests.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let (address, key) = (resolver.address(&source), resolver.key(&source));
+        self.units.push(Linked { source, interface, address, key, targets: Vec::new() });
+        for module in found {
+            let target = module.map(|module| self.add(module, resolver)).transpose()?;
+            self.units[unit].targets.push(target);
         }
         Ok(unit)
     }
 
+    /// Lets scripts ask, as they run, for each module that has an address, and for those of `more` by their keys.
+    pub fn expose(&mut self, more: Vec<(String, Unit)>) {
+        let has_address = |(_, own): &(Unit, &Linked)| {
+            let Source { kind, author, address, .. } = &own.source;
+            *kind == Kind::Module && !matches!(author, Author::Inline(_)) && !address.is_empty()
+        };
+        let all = self.units.iter().enumerate().filter(has_address).map(|(unit, own)| (own.key.clone(), unit));
+        self.exposed = all.chain(more).collect();
+    }
+
+    /// The keys of those modules, each with the names that it exports.
+    pub fn exposed(&self) -> impl Iterator<Item = (&String, Vec<String>)> {
+        self.exposed.iter().map(|(key, unit)| (key, self.exports(*unit).into_keys().collect()))
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.units.iter().map(|unit| &unit.source)
+    }
+
+    pub fn has_computed_import(&self) -> bool {
+        self.units.iter().flat_map(|unit| &unit.interface.requests).any(Request::is_computed)
     }
 
     /// Fails where two classic scripts declare a name that only one may, since a browser would not run the second.
@@ -119,240 +123,73 @@ impl Linker {
         Ok(())
     }
 
-    /// A classic script, with its calls of `import()` led to the modules.
-    pub fn classic(&self, unit: Unit) -> Source {
-        let Linked { source, .. } = &self.units[unit];
-        let mut edits = Edits::default();
-        self.lead_calls(unit, &mut edits, |target| format!("{CLASSIC_IMPORT}[{target}]"));
-        Source { text: edits.apply(&source.text), ..source.clone() }
-    }
-
-    /// An expression that sets up every module. Its value is a function that runs one, given its unit.
-    pub fn modules(&self) -> Result<String> {
-        let mut writer = Writer { linker: self, links: BTreeMap::new(), namespaces: BTreeSet::new() };
-        let bodies = (0..self.units.len()).map(|unit| writer.body(unit)).collect::<Result<Vec<_>>>()?;
-
-        let mut shared = String::new();
-        let called = |kind: Option<Kind>| -> BTreeSet<Unit> {
-            let units = self.units.iter().filter(|linked| kind.is_none_or(|kind| linked.source.kind == kind));
-            let requests = units.flat_map(|linked| linked.interface.requests.iter().zip(&linked.targets));
-            requests
-                .filter(|(request, _)| request.call.is_some())
-                .flat_map(|(_, targets)| targets)
-                .map(|(_, unit)| *unit)
-                .collect()
-        };
-        for unit in called(None) {
-            let namespace = writer.namespace(unit);
-            shared += &format!(
-                "async function {PREFIX}import{unit}() {{ await 0; await {PREFIX}run({unit}); return {namespace}; }}\n"
-            );
-        }
-        let carried: Vec<_> =
-            called(Some(Kind::Classic)).iter().map(|unit| format!("{unit}: {PREFIX}import{unit}")).collect();
-        if !carried.is_empty() {
-            shared += &format!("{CLASSIC_IMPORT} = {{ ...{CLASSIC_IMPORT}, {} }};\n", carried.join(", "));
-        }
-        shared += &writer.namespace_objects();
-
-        // The user's modules stand outside the part that is minified, and share only global and linked names with it.
-        let (mut users, mut entries) = (String::new(), Vec::new());
-        for (unit, body) in bodies.into_iter().enumerate() {
-            let Some(body) = body else {
-                entries.push("[function* () {}]".to_owned());
-                continue;
-            };
-            let linked @ Linked { source, interface, .. } = &self.units[unit];
-            let mut function = writer.function(unit, body);
-            if source.author != Author::Glue || is_as_written(&source.text) {
-                users += &as_written(&format!("var {MODULE}{unit} = {function};"));
-                function = format!("{MODULE}{unit}");
+    /// Fails where a module asks another for a name that it does not export.
+    pub(super) fn check_imports(&self) -> Result<()> {
+        for Linked { source, interface, targets, .. } in &self.units {
+            for (request, target) in interface.requests.iter().zip(targets) {
+                let Some(exports) = target.filter(|_| !request.names.is_empty()).map(|own| self.exports(own)) else {
+                    continue;
+                };
+                let Some(name) = request.names.iter().find(|name| !exports.contains_key(*name)) else { continue };
+                let error = source.mistake(request.offset, &format!("`{}` exports no `{name}`", request.specifier));
+                return Err(match nearest(name, exports.keys().map(String::as_str)) {
+                    Some(near) => error.help(format!("did you mean `{near}`?")),
+                    None if exports.is_empty() => error.help("it exports nothing"),
+                    None => error.help(format!("it exports: {}", Vec::from_iter(exports.into_keys()).join(", "))),
+                });
             }
-            let statics = interface.requests.iter().enumerate().filter(|(_, request)| request.call.is_none());
-            let imports: String =
-                statics.filter_map(|(index, _)| linked.target(index)).map(|unit| format!(", {unit}")).collect();
-            entries.push(format!("[{function}{imports}]"));
         }
-        let variables: String = writer.links.values().map(|link| format!("var {link};\n")).collect();
-        let entries = entries.join(",\n");
-        let glue = minifiable(&format!("{variables}{shared}const {PREFIX}run = ({RUNTIME})([\n{entries}\n]);"));
-        Ok(format!("(() => {{\n{users}{glue}return {PREFIX}run;\n}})()"))
+        Ok(())
     }
 
-    /// `loader` names the function that imports a module.
-    fn lead_calls(&self, unit: Unit, edits: &mut Edits, loader: impl Fn(Unit) -> String) {
+    /// Whether a module imports itself, however far round. Its functions may then be called before its imports have run.
+    pub(super) fn is_in_cycle(&self, unit: Unit) -> bool {
+        let (mut pending, mut seen) = (vec![unit], BTreeSet::new());
+        while let Some(next) = pending.pop() {
+            pending.extend(self.units[next].imports().filter(|import| seen.insert(*import)));
+        }
+        seen.contains(&unit)
+    }
+
+    /// What a module's namespace holds. A name that two `export *` give different meanings is not there.
+    pub(super) fn exports(&self, unit: Unit) -> BTreeMap<String, Origin> {
+        let (mut pending, mut seen, mut names) = (vec![unit], BTreeSet::new(), BTreeSet::new());
+        while let Some(Linked { interface, targets, .. }) = pending.pop().map(|next| &self.units[next]) {
+            names.extend(interface.exports.keys().filter(|name| *name != NAMESPACE));
+            pending.extend(interface.stars.iter().filter_map(|star| targets[*star]).filter(|own| seen.insert(*own)));
+        }
+        let only = |name: &String| {
+            let mut origins = self.exported(unit, name, &mut BTreeSet::new());
+            Some((name.clone(), origins.pop_first().filter(|_| origins.is_empty())?))
+        };
+        names.into_iter().filter_map(only).collect()
+    }
+
+    /// All that a name of `unit` may stand for. `seen` ends a circle of exports.
+    pub(super) fn origins(&self, unit: Unit, binding: &Binding, seen: &mut BTreeSet<Origin>) -> BTreeSet<Origin> {
         let Linked { interface, targets, .. } = &self.units[unit];
-        for (request, targets) in interface.requests.iter().zip(targets) {
-            let (Some(call), [(_, first), ..]) = (&request.call, &targets[..]) else { continue };
-            if !request.specifier.contains(HOLE) {
-                edits.replace(call.clone(), format!("{}()", loader(*first)));
-                continue;
-            }
-            // It starts with a word, as `import` does, so that it cannot join the line before.
-            let choices: String =
-                targets.iter().map(|(name, unit)| format!("{}: {}, ", quote(name), loader(*unit))).collect();
-            let missing = "Promise.reject(new TypeError(`Failed to fetch dynamically imported module: ${name}`))";
-            let choose = format!("Object((name) => ({{ {choices} }})[name.replace(/[?#].*/, '')]?.() ?? {missing})");
-            edits.replace(call.start..call.start + "import".len(), choose);
-        }
-    }
-}
-
-/// A module's code, before its exports are known to be used.
-struct ModuleCode {
-    text: String,
-    /// The imports that an `eval` in it may name, as the properties of an object.
-    for_eval: Option<String>,
-}
-
-struct Writer<'a> {
-    linker: &'a Linker,
-    /// The link to each top-level variable that another module uses.
-    links: BTreeMap<(Unit, String), String>,
-    /// The modules whose namespace object is used.
-    namespaces: BTreeSet<Unit>,
-}
-
-impl Writer<'_> {
-    /// `None` for a classic script.
-    fn body(&mut self, unit: Unit) -> Result<Option<ModuleCode>> {
-        let linked @ Linked { source, interface, address, .. } = &self.linker.units[unit];
-        if source.kind == Kind::Classic {
-            return Ok(None);
-        }
-        for (index, request) in interface.requests.iter().enumerate() {
-            linked.target(index).iter().try_for_each(|target| self.check_names(source, request, *target))?;
-        }
-        let mut edits = interface.edits.clone();
-        self.linker.lead_calls(unit, &mut edits, |target| format!("{PREFIX}import{target}"));
-        for mention in &interface.mentions {
-            if mention.is_written {
-                return Err(
-                    source.mistake(mention.range.start, &format!("`{}` is an import, and cannot be set", mention.name))
-                );
-            }
-            let value = self.value(unit, &Binding::Own(mention.name.clone()));
-            let key = if mention.is_shorthand { format!("{}: ", mention.name) } else { String::new() };
-            edits.replace(mention.range.clone(), if mention.follows_new { format!("({value})") } else { key + &value });
-        }
-        for meta in &interface.metas {
-            let url = format!("new URL({}, globalThis.document?.baseURI ?? location).href", quote(address));
-            edits.replace(meta.clone(), format!("Object({{ url: {url} }})"));
-        }
-        let for_eval = interface.has_eval.then(|| {
-            let getter = |(name, binding)| format!("get {name}() {{ return {}; }},", self.value(unit, binding));
-            interface.imports.iter().map(getter).collect()
-        });
-        Ok(Some(ModuleCode { text: edits.apply(&source.text), for_eval }))
-    }
-
-    fn function(&self, unit: Unit, ModuleCode { text, for_eval }: ModuleCode) -> String {
-        let Linked { interface, .. } = &self.linker.units[unit];
-        let mut exports = String::new();
-        for ((_, name), link) in self.links.range((unit, String::new())..(unit + 1, String::new())) {
-            let variable = if name == DEFAULT { &format!("{PREFIX}{DEFAULT}") } else { name };
-            let reader = if interface.constant_functions.contains(name) { "" } else { "() => " };
-            exports += &format!("{link} = {reader}{variable};\n");
-        }
-        let keyword = if interface.awaits { "async function*" } else { "function*" };
-        let function = format!("{keyword} {MODULE}() {{\n\"use strict\";\n{exports}yield;\n{text}\n}}");
-        match for_eval {
-            Some(imports) => format!("(() => {{ with ({{ {imports} }}) return {function}; }})()"),
-            None => function,
-        }
-    }
-
-    fn check_names(&self, importer: &Source, request: &Request, target: Unit) -> Result<()> {
-        let Some(name) = request.names.iter().find(|name| self.export(target, name, &mut Vec::new()).is_none()) else {
-            return Ok(());
-        };
-        let error = importer.mistake(request.offset, &format!("`{}` exports no `{name}`", request.specifier));
-        let names = self.export_names(target, &mut BTreeSet::new());
-        Err(match nearest(name, names.iter().map(String::as_str)) {
-            Some(near) => error.help(format!("did you mean `{near}`?")),
-            None if names.is_empty() => error.help("it exports nothing"),
-            None => error.help(format!("it exports: {}", Vec::from_iter(names).join(", "))),
-        })
-    }
-
-    /// An expression for what a name of `unit` stands for, as another module sees it.
-    fn value(&mut self, unit: Unit, binding: &Binding) -> String {
-        let origin = self.origin(unit, binding, &mut Vec::new());
-        origin.map_or_else(|| "undefined".to_owned(), |origin| self.read(origin))
-    }
-
-    fn read(&mut self, (unit, name): (Unit, String)) -> String {
-        if name == NAMESPACE {
-            return self.namespace(unit);
-        }
-        let call = if self.linker.units[unit].interface.constant_functions.contains(&name) { "" } else { "()" };
-        let fresh = format!("{PREFIX}{}", self.links.len());
-        format!("{}{call}", self.links.entry((unit, name)).or_insert(fresh))
-    }
-
-    /// The module that declares what a name stands for, and its name there. `trail` ends a circle of exports.
-    fn origin(&self, unit: Unit, binding: &Binding, trail: &mut Vec<(Unit, String)>) -> Option<(Unit, String)> {
-        let linked = &self.linker.units[unit];
         match binding {
-            Binding::Own(name) => match linked.interface.imports.get(name) {
-                Some(imported) => self.origin(unit, imported, trail),
-                None => Some((unit, name.clone())),
+            Binding::Own(name) => match interface.imports.get(name) {
+                Some(imported) => self.origins(unit, imported, seen),
+                None => [(unit, name.clone())].into(),
             },
-            Binding::Imported(request, name) if name == NAMESPACE => Some((linked.target(*request)?, name.clone())),
-            Binding::Imported(request, name) => self.export(linked.target(*request)?, name, trail),
-        }
-    }
-
-    fn export(&self, unit: Unit, name: &str, trail: &mut Vec<(Unit, String)>) -> Option<(Unit, String)> {
-        let step = (unit, name.to_owned());
-        if trail.contains(&step) {
-            return None;
-        }
-        trail.push(step);
-        let linked = &self.linker.units[unit];
-        match linked.interface.exports.get(name) {
-            Some(binding) => self.origin(unit, binding, trail),
-            None if name == DEFAULT => None,
-            None => linked.interface.stars.iter().find_map(|&star| self.export(linked.target(star)?, name, trail)),
-        }
-    }
-
-    fn export_names(&self, unit: Unit, seen: &mut BTreeSet<Unit>) -> BTreeSet<String> {
-        let linked = &self.linker.units[unit];
-        let mut names: BTreeSet<_> = linked.interface.exports.keys().cloned().collect();
-        for target in linked.interface.stars.iter().filter_map(|&star| linked.target(star)) {
-            if seen.insert(target) {
-                names.extend(self.export_names(target, seen).into_iter().filter(|name| name != DEFAULT));
+            Binding::Imported(request, name) => {
+                targets[*request].map(|target| self.exported(target, name, seen)).unwrap_or_default()
             }
         }
-        names
     }
 
-    fn namespace(&mut self, unit: Unit) -> String {
-        if let Some(Binding::Own(value)) = self.linker.units[unit].interface.exports.get(NAMESPACE) {
-            return self.read((unit, value.clone()));
-        }
-        self.namespaces.insert(unit);
-        format!("{PREFIX}namespace{unit}()")
-    }
-
-    /// A function for each namespace object that is used, those that other namespaces hold included.
-    fn namespace_objects(&mut self) -> String {
-        let (mut done, mut text) = (BTreeSet::new(), String::new());
-        while let Some(&unit) = self.namespaces.difference(&done).next() {
-            done.insert(unit);
-            let mut getters = String::new();
-            for name in self.export_names(unit, &mut BTreeSet::new()) {
-                if let Some(origin) = self.export(unit, &name, &mut Vec::new()) {
-                    getters += &format!("get {}() {{ return {}; }},\n", quote(&name), self.read(origin));
-                }
+    fn exported(&self, unit: Unit, name: &str, seen: &mut BTreeSet<Origin>) -> BTreeSet<Origin> {
+        let Linked { interface, targets, .. } = &self.units[unit];
+        match interface.exports.get(name) {
+            None if name == NAMESPACE => [(unit, name.to_owned())].into(),
+            _ if !seen.insert((unit, name.to_owned())) => BTreeSet::new(),
+            Some(binding) => self.origins(unit, binding, seen),
+            None if name == DEFAULT => BTreeSet::new(),
+            None => {
+                let stars = interface.stars.iter().filter_map(|star| targets[*star]);
+                stars.flat_map(|star| self.exported(star, name, seen)).collect()
             }
-            let object = format!(
-                "Object.defineProperty({{ __proto__: null,\n{getters}}}, Symbol.toStringTag, {{ value: \"Module\" }})"
-            );
-            let name = format!("{PREFIX}namespace{unit}");
-            text += &format!("function {name}() {{ return {name}.object ??= {object}; }}\n");
         }
-        text
     }
 }

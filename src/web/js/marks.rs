@@ -10,6 +10,8 @@ use super::range;
 
 /// Begins every name that the linker makes up. No script is likely to use it.
 pub(super) const PREFIX: &str = "$$linked_";
+/// The name of each module's function.
+pub(super) const MODULE: &str = "$$linked_module";
 const BEGIN: &str = "/*$$linked_minify*/";
 const END: &str = "/*$$linked_end*/";
 const AS_WRITTEN: &str = "/*$$linked_as_written*/";

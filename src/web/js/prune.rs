@@ -12,8 +12,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
 
-use super::link::MODULE;
-use super::marks::PREFIX;
+use super::marks::{MODULE, PREFIX};
 use super::{Source, Survey, range};
 use crate::support::edits::Edits;
 use crate::support::error::Result;
@@ -63,6 +62,10 @@ pub fn replace_function(source: &Source, name: &str, text: &str) -> Result<Strin
     })
 }
 
+fn is_of_linker(value: &Expression) -> bool {
+    matches!(value, Expression::Identifier(id) if id.name.starts_with(PREFIX))
+}
+
 struct Calls<'s> {
     scoping: &'s Scoping,
     /// The innermost declared function around the place that is being visited.
@@ -78,15 +81,19 @@ struct Calls<'s> {
 }
 
 impl Calls<'_> {
-    /// A module's export counts as a function too: it is dead where no live code reads its link.
+    /// What the linker declares counts as a function too: an export is dead where no live code reads its link.
     fn declared_by(&self, statement: &Statement) -> Option<SymbolId> {
         match statement {
             Statement::FunctionDeclaration(function) => function.id.as_ref().map(|id| id.symbol_id()),
             Statement::VariableDeclaration(variables) if let [variable] = &variables.declarations[..] => {
                 let id = variable.id.get_binding_identifier()?;
-                let is_function = variables.kind == VariableDeclarationKind::Const
-                    && variable.init.as_ref().is_some_and(Expression::is_function);
-                (is_function || (variable.init.is_none() && id.name.starts_with(PREFIX))).then(|| id.symbol_id())
+                let is_idle = match &variable.init {
+                    None => id.name.starts_with(PREFIX),
+                    Some(value) if value.is_function() => variables.kind == VariableDeclarationKind::Const,
+                    Some(Expression::CallExpression(call)) => is_of_linker(&call.callee),
+                    Some(value) => is_of_linker(value),
+                };
+                is_idle.then(|| id.symbol_id())
             }
             Statement::ExpressionStatement(statement)
                 if let Expression::AssignmentExpression(export) = &statement.expression

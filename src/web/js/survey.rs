@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use oxc_ast::ast::{AssignmentExpression, ObjectProperty, StaticMemberExpression, StringLiteral, TemplateElement};
+use oxc_ast::ast::{
+    AssignmentExpression, ImportExpression, ObjectProperty, StaticMemberExpression, StringLiteral, TemplateElement,
+};
 use oxc_ast_visit::{Visit, walk};
 
 use super::Source;
@@ -12,7 +14,7 @@ const WINDOW: [&str; 3] = ["window", "self", "globalThis"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    /// Variables that it uses and does not declare.
+    /// Variables that it uses and does not declare; and `import`, if it calls that with anything but a plain string.
     pub free: BTreeSet<String>,
     /// Variables and functions at its top level.
     pub declared: BTreeSet<String>,
@@ -55,24 +57,6 @@ impl Survey {
     /// Whether `text` may stand in code that it gives to `eval`.
     fn evaluates(&self, text: &str) -> bool {
         self.free.contains("eval") && self.strings.iter().any(|code| code.contains(text))
-    }
-
-    /// Whether it has any way to load a file.
-    pub fn can_load(&self) -> bool {
-        const WAYS: &str = "fetch XMLHttpRequest Audio setAttribute setAttributeNS innerHTML outerHTML insertAdjacentHTML \
-                            FontFace Worker SharedWorker addModule setProperty insertRule write backgroundImage";
-        WAYS.split_whitespace().any(|name| self.reaches(name)) || self.sets_address() || self.holds_css_address()
-    }
-
-    pub fn sets_address(&self) -> bool {
-        ["src", "srcset", "poster", "baseVal", "download"]
-            .iter()
-            .any(|name| self.defined.contains(*name) || self.evaluates(&format!(".{name}")))
-            || self.reaches("Audio")
-    }
-
-    pub fn holds_css_address(&self) -> bool {
-        self.strings.iter().any(|text| ["url(", "@import", "image-set("].iter().any(|start| text.contains(start)))
     }
 
     /// Whether it instantiates a WebAssembly module by itself.
@@ -120,6 +104,11 @@ impl<'a> Visit<'a> for Survey {
             self.global_members.insert(member.property.name.to_string());
         }
         walk::walk_static_member_expression(self, member);
+    }
+
+    fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
+        self.free.extend((!import.source.is_string_literal()).then(|| "import".to_owned()));
+        walk::walk_import_expression(self, import);
     }
 
     fn visit_string_literal(&mut self, literal: &StringLiteral<'a>) {

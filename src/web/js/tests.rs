@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::support::error::Result;
-use crate::web::address;
 
 /// Modules by their specifiers.
 struct Files(BTreeMap<&'static str, &'static str>);
@@ -12,14 +11,6 @@ struct Files(BTreeMap<&'static str, &'static str>);
 impl Resolve for Files {
     fn resolve(&mut self, _: &Source, request: &Request) -> Result<Option<Source>> {
         Ok(self.0.get(&*request.specifier).map(|text| source(&request.specifier, Kind::Module, text)))
-    }
-
-    fn specifiers(&self, _: &Source, pattern: &str) -> Vec<String> {
-        self.0
-            .keys()
-            .filter(|name| pattern.starts_with("./") && address::fits(pattern, name))
-            .map(ToString::to_string)
-            .collect()
     }
 
     fn address(&self, source: &Source) -> String {
@@ -43,7 +34,7 @@ fn linker(entries: &[(Kind, &str)], files: &[(&'static str, &'static str)]) -> R
 /// The script that runs one module, pruned. It is known to parse.
 fn linked(entry: &str, files: &[(&'static str, &'static str)]) -> Result<Source> {
     let (linker, units) = linker(&[(Kind::Module, entry)], files)?;
-    let script = Source::glue("linked", Kind::Classic, format!("{}({});", linker.modules()?, units[0]));
+    let script = Source::glue("linked", Kind::Classic, linker.run(units[0])?);
     Ok(Source { text: prune_alone(&script)?, ..script })
 }
 
@@ -114,29 +105,29 @@ fn only_an_await_outside_every_function_makes_a_module_wait() {
 }
 
 #[test]
-fn a_call_of_import_leads_to_each_module_that_it_can_name() {
-    let files = [("./level1.js", "seenOne()"), ("./level2.js", "seenTwo()"), ("./other.js", "seenOther()")];
-    assert_eq!(globals("import(`./level${number}.js`)", &files), ["seenOne", "seenTwo"]);
-    assert_eq!(globals("import('./other.js?v=' + Date.now())", &files), ["seenOther"]);
-    assert!(
-        linked("import(name); import('./unknown.js')", &files)
-            .unwrap()
-            .text
-            .contains("import(name); import('./unknown.js')")
-    );
+fn a_call_of_import_leads_to_its_module_or_is_left_for_the_page() {
+    let files = [("./level1.js", "seenOne()"), ("./other.js", "seenOther()")];
+    assert_eq!(globals("const unused = import('./other.js')", &files), ["seenOther"]);
+    assert!(linked("import('./unknown.js')", &files).unwrap().text.contains("import('./unknown.js')"));
+    assert!(linker(&[(Kind::Module, "import(`./level${number}.js`)")], &files).unwrap().0.has_computed_import());
 
     let (linker, units) = linker(&[(Kind::Classic, "'use strict'; import('./other.js')")], &files).unwrap();
     let text = linker.classic(units[0]).text;
-    assert!(text.starts_with("'use strict';") && !text.contains("other.js"), "{text}");
+    assert!(text.starts_with("'use strict';") && !text.contains("import("), "{text}");
 }
 
 #[test]
 fn a_mistake_is_placed_and_has_a_remedy() {
-    let files = [("./a", "export let count; export default 1"), ("./all", "export * from './a'")];
+    let files = [
+        ("./a", "export let count; export default 1"),
+        ("./all", "export * from './a'"),
+        ("./b", "export let count"),
+        ("./both", "export * from './a'; export * from './b'"),
+    ];
     for (entry, words) in [
         ("\nimport { cuont } from './a'", "0.js:2: `./a` exports no `cuont`\nhelp: did you mean `count`?"),
         ("import one from './all'", "exports no `default`\nhelp: it exports: count"),
-        ("import { count } from './a'\n\ncount++", "0.js:3: `count` is an import"),
+        ("import { count } from './both'", "`./both` exports no `count`"),
         ("\nlet = = 1", "0.js:2: "),
     ] {
         let error = linked(entry, &files).unwrap_err().to_string();

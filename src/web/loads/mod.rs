@@ -7,6 +7,7 @@ mod markup;
 mod module;
 mod reader;
 mod script;
+mod sink;
 #[cfg(test)]
 mod tests;
 
@@ -14,8 +15,10 @@ use std::ops::Range;
 
 use url::Url;
 
+pub use attributes::{content_attributes, has_address_selector, loading_attributes, meaning_on};
 pub use reader::Reader;
 pub use script::Snippet;
+pub use sink::{Reach, Sink};
 
 use super::text::TooDeep;
 

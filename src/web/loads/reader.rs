@@ -1,6 +1,6 @@
 //! The state of one reading, as it goes down through documents, styles and scripts.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use url::Url;
@@ -14,8 +14,6 @@ pub struct Facts {
     pub has_icon: bool,
     /// The Content-Security-Policies that hold for all of its scripts.
     pub policies: Vec<String>,
-    /// What its scripts put something else in the place of, by paths from the window.
-    pub replaced: BTreeSet<String>,
 }
 
 /// What is known of the document or the worker being read.

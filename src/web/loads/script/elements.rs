@@ -131,9 +131,7 @@ impl<'a> SinkSearch<'_, '_, 'a> {
         let meaning = match (tag.as_deref(), name) {
             // A library's one function for setting any attribute is given every kind of word.
             (Some(""), _) if is_attribute && self.is_one_of_many_words(value) => None,
-            (Some("link"), "href") => Some(Meaning::Url(Use::Style)),
             (Some("") | None, "href") if is_any(is_style_sheet) => Some(Meaning::Url(Use::Style)),
-            (Some("input"), "src") => Some(Meaning::Url(Use::Media)),
             (Some("a" | ""), "href") => {
                 if let Some(BrowserValue::Element { site, .. }) = self.values.value_of(object) {
                     self.links.insert(site, value);

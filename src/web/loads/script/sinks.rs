@@ -83,6 +83,8 @@ pub fn search<'a>(reader: &mut Reader, semantic: &Semantic<'a>, goal: Goal, gest
             let mut addresses = search.values.texts(address);
             // A link with a computed address is mostly a download of the script's own making.
             addresses.retain(|address| address.chars().ne([HOLE]));
+            // A minifier gives one variable several jobs, so a sentence may seem to be the address.
+            addresses.retain(|address| is_file(address) || !address.contains(' '));
             search.addresses(
                 address.span().start as usize,
                 "a link that the script clicks",
@@ -307,7 +309,7 @@ impl<'a> SinkSearch<'_, '_, 'a> {
                 self.by("location");
                 self.reader.note(at, "setting location.search", Use::Navigation, Target::Computed);
             }
-            _ => drop(self.reader.realm.facts.replaced.insert(path)),
+            _ => {}
         }
         Ok(())
     }
