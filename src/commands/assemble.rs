@@ -1,20 +1,20 @@
 //! From a plan to a finished page: compile, engines, site, link, shrink, pack, page.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::plan::Plan;
 use crate::compile::{self, Compiled};
 use crate::engines::{self, Hosted, Linkage};
-use crate::page::{Shell, Title};
+use crate::page::{self, Shell, Title};
 use crate::project::{Contents, ModuleSource, PageVariables, Project};
 use crate::report::size;
 use crate::settings::palette::{self, Palette};
 use crate::settings::{Effort, Settings};
-use crate::site::{self, Materials, Site};
+use crate::site::{self, Materials, Mirror, Site};
 use crate::support::error::Result;
-use crate::support::ui;
+use crate::support::{files, ui};
 use crate::web::js::Source;
 use crate::{gates, link, pack, shrink};
 
@@ -26,6 +26,13 @@ pub struct Game {
     modules: Vec<Hosted>,
     /// The user's `--script`.
     script: Option<Source>,
+    /// The project, once its own tools have done their work.
+    project: Project,
+    /// What that puts on its web server. Its hooks run only once, however often the page is finished.
+    contents: Contents,
+    palette: Palette,
+    /// The folders of the packages from npm that its bundler has used.
+    packages: BTreeSet<PathBuf>,
 }
 
 /// A finished page that has not met the gates yet.
@@ -78,40 +85,65 @@ pub fn assemble(plan: &Plan) -> Result<Built> {
     finish(&compile(plan)?, plan)
 }
 
-pub fn compile(Plan { settings, project }: &Plan) -> Result<Game> {
+pub fn compile(plan @ Plan { settings, .. }: &Plan) -> Result<Game> {
+    let mut project = plan.project.clone();
     project.reasons.iter().for_each(|reason| ui::step("Using", reason));
     site::refuse_too_much(&settings.assets, &settings.exclude)?;
     let script = settings.script.as_deref().map(site::read_script).transpose()?;
-    let mut game = Game { name: project.name(), compiled: Vec::new(), modules: Vec::new(), script };
-    for source in &project.modules {
-        let is_game = game.modules.is_empty();
-        let host = |source: &ModuleSource| {
-            let compiled = compile::compile(source)?;
-            Ok((engines::host(&compiled, is_game, game.script.as_ref(), settings.offline)?, compiled))
+    project.before_compiling(settings.offline)?;
+
+    let (mut name, mut all, mut modules) = (project.name(), Vec::new(), Vec::new());
+    for source in &plan.project.modules {
+        let is_game = modules.is_empty();
+        let mut host = |source: &ModuleSource| {
+            let mut compiled = compile::compile(source)?;
+            let crates: Vec<_> = compiled.packages.iter().map(|package| package.folder.as_path()).collect();
+            is_game.then(|| project.complete_module(&mut compiled.module, &crates)).transpose()?;
+            Ok((engines::host(&compiled, is_game, script.as_ref(), settings.offline)?, compiled))
         };
         let (mut hosted, mut compiled) = host(source)?;
-        let is_called = |export: &String| settings.script.is_some() || project.page_says(export);
+        let is_called = |export: &String| settings.script.is_some() || plan.project.page_says(export);
         if let Some(binary) = source.as_crate().and_then(|library| library.with_fallback())
             && !hosted.engine.starts_itself()
             && !hosted.engine.exports().iter().any(is_called)
         {
             ui::step("Using", format_args!("{}, since nothing would run {}", binary.name, compiled.file_name));
             (hosted, compiled) = host(&ModuleSource::Crate(binary))?;
-            game.name = if is_game { hosted.name.clone() } else { game.name };
+            name = if is_game { hosted.name.clone() } else { name };
         }
-        game.modules.push(hosted);
-        game.compiled.push(compiled);
+        modules.push(hosted);
+        all.push(compiled);
     }
-    Ok(game)
+    let game = plan.project.modules.first().and_then(ModuleSource::as_crate).zip(all.first());
+    let supply =
+        |request: &_| game.map_or(Ok(None), |(game, compiled)| engines::write_package(compiled, game, request));
+    let packages = project.after_compiling(&supply, &settings.out)?;
+    modules.truncate(project.modules.len());
+
+    let palette = palette::resolve(settings.palette.as_ref(), modules.first().and_then(|own| own.engine.theme()))?;
+    let contents = contents(&project, &modules, settings.title.as_deref().unwrap_or(&name), &palette)?;
+    Ok(Game { name, compiled: all, modules, script, project, contents, palette, packages })
+}
+
+fn contents(project: &Project, modules: &[Hosted], title: &str, palette: &Palette) -> Result<Contents> {
+    let engine = modules.first().map(|own| &own.engine);
+    let variables = PageVariables {
+        title,
+        palette: &palette.json(),
+        module_names: &Vec::from_iter(modules.iter().map(|own| own.name.clone())),
+        module: engine.map_or(&[], |engine| engine.module()),
+        glue: engine.map_or("", |engine| engine.generated_glue()),
+    };
+    Contents::of(project, &variables)
 }
 
 /// Every stage between the engines and the gates. A page that was only guessed at, and that cannot be used, is passed
 /// over where the game needs none.
-pub fn finish(game: &Game, Plan { settings, project }: &Plan) -> Result<Built> {
-    let built = finish_project(game, settings, project);
+pub fn finish(game: &Game, plan @ Plan { settings, .. }: &Plan) -> Result<Built> {
+    let Game { project, modules, .. } = game;
+    let built = finish_project(game, plan, project, &game.contents);
     let needs_none = |own: &Hosted| game.script.is_some() || own.engine.can_do_without(project.page_ids());
-    let Some(page) =
-        project.page.as_ref().filter(|page| page.is_a_guess && game.modules.first().is_some_and(needs_none))
+    let Some(page) = project.page.as_ref().filter(|page| page.is_a_guess && modules.first().is_some_and(needs_none))
     else {
         return built;
     };
@@ -119,12 +151,10 @@ pub fn finish(game: &Game, Plan { settings, project }: &Plan) -> Result<Built> {
         return built;
     };
     ui::step("Trying", "the built-in page instead");
-    let Some(plain) = finish_project(game, settings, &project.without_page())
-        .ok()
-        .filter(|own| own.refuse_requests(settings).is_ok())
-    else {
-        return built;
-    };
+    let bare = project.without_page();
+    let contents = contents(&bare, &modules[..1], settings.title.as_deref().unwrap_or(&game.name), &game.palette);
+    let plain = contents.and_then(|contents| finish_project(game, plan, &bare, &contents));
+    let Some(plain) = plain.ok().filter(|own| own.refuse_requests(settings).is_ok()) else { return built };
     let path = ui::path(&page.path);
     ui::warn(format_args!(
         "{path} looks like the game's page, and is passed over: {fault}\nto insist on it, pass --template {path}"
@@ -132,22 +162,17 @@ pub fn finish(game: &Game, Plan { settings, project }: &Plan) -> Result<Built> {
     Ok(plain)
 }
 
-fn finish_project(game: &Game, settings: &Settings, project: &Project) -> Result<Built> {
-    let (modules, engine) = (&game.modules[..project.modules.len()], game.modules.first().map(|own| &own.engine));
-    let palette = palette::resolve(settings.palette.as_ref(), engine.and_then(|engine| engine.theme()))?;
-    let variables = PageVariables {
-        title: settings.title.as_deref().unwrap_or(&game.name),
-        palette: &palette.json(),
-        module_names: &Vec::from_iter(modules.iter().map(|own| own.name.clone())),
-        module: engine.map_or(&[], |engine| engine.module()),
-    };
-    let contents = Contents::of(project, &variables)?;
-    let build_script_runs = game.compiled.iter().flat_map(|own| own.build_script_runs.clone()).collect();
+fn finish_project(game: &Game, plan: &Plan, project: &Project, contents: &Contents) -> Result<Built> {
+    let (settings, modules, palette) = (&plan.settings, &game.modules[..project.modules.len()], game.palette.clone());
+    let of_crates = game.compiled.iter().flat_map(|own| own.build_script_runs.clone());
+    let build_script_runs = of_crates.chain(plan.project.step_runs()).collect();
+    let mirror = Arc::new(Mirror::new(settings, plan.project.own_folder()));
     let site = site::build(
-        &contents,
-        &Materials { project, settings, modules, script: game.script.as_ref(), build_script_runs },
+        contents,
+        &Materials { project, settings, modules, script: game.script.as_ref(), build_script_runs, mirror },
     )?;
-    let notices = settings.notices.iter().map(|(_, text)| text.trim_matches('\n')).collect();
+    let licences = settings.licenses.then(|| page::licences(&game.compiled, &game.packages, &site));
+    let notices = settings.notices.iter().map(|(_, text)| text.trim_matches('\n')).chain(licences.as_deref()).collect();
     let (page, payload) = render(&site, &game.name, &palette, notices, settings)?;
 
     let compiled = game.compiled.first();
@@ -163,9 +188,11 @@ fn finish_project(game: &Game, settings: &Settings, project: &Project) -> Result
         ("packed", payload.sizes[1]),
         ("page", page.len()),
     ];
-    let compiled_from = project.modules.iter().filter_map(ModuleSource::as_crate).flat_map(compile::files_read);
-    let named = project.input_files().chain(settings.input_files()).map(PathBuf::from);
-    let inputs = site.inputs().into_iter().chain(compiled_from).chain(named).collect();
+    let compiled_from = plan.project.modules.iter().filter_map(ModuleSource::as_crate).flat_map(compile::files_read);
+    let named = plan.project.input_files().chain(settings.input_files()).map(PathBuf::from);
+    let made = files::real_path(&files::cache_folder());
+    let inputs =
+        site.inputs().into_iter().filter(|file| !file.starts_with(&made)).chain(compiled_from).chain(named).collect();
     let crate_name = compiled.map_or("", |own| own.file_name.trim_end_matches(".wasm")).replace('-', "_");
     Ok(Built { page, site: Arc::new(site), palette, inputs, facts, stages, payload, crate_name })
 }

@@ -7,8 +7,9 @@ use super::assemble::{Built, assemble};
 use super::judge::Judge;
 use super::outputs;
 use super::plan::{Invocation, Plan};
-use crate::gates::{Build, Subject};
+use crate::gates::{Build, Failed, Gate, Subject};
 use crate::page;
+use crate::project::Project;
 use crate::report::size;
 use crate::settings::Effort;
 use crate::settings::flags::Cli;
@@ -25,14 +26,21 @@ pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
     let plan = if flags.debug { plan.for_debugging() } else { plan };
     let refuse_to_overwrite = || judge.refuse_to_overwrite_page(Some(&plan.project));
     refuse_to_overwrite().inspect_err(report_error)?;
-    let built = assemble(&plan).inspect_err(report_error)?;
+    let advised = |error: Error| {
+        if error.failure == Failure::Build {
+            Error { help: with_advice(&plan.project, error.help), ..error }
+        } else {
+            error
+        }
+    };
+    let built = assemble(&plan).map_err(advised).inspect_err(report_error)?;
     // A long compile gives the user, and a build script, time to write the file.
     refuse_to_overwrite().inspect_err(report_error)?;
     outputs::refuse_to_replace_inputs(&built.inputs, &plan.settings.output_files()).inspect_err(report_error)?;
     gate_and_publish(&built, &plan, &judge).inspect_err(report_error)
 }
 
-fn gate_and_publish(built: &Built, Plan { settings, .. }: &Plan, judge: &Judge) -> Result<Option<Failure>> {
+fn gate_and_publish(built: &Built, Plan { settings, project }: &Plan, judge: &Judge) -> Result<Option<Failure>> {
     let (site, palette) = (built.site.clone(), built.palette.clone());
     let server = Arc::new(move |path: &str| page::served(&site, &palette, path)) as _;
     let subject = Subject {
@@ -45,8 +53,19 @@ fn gate_and_publish(built: &Built, Plan { settings, .. }: &Plan, judge: &Judge) 
         is_for_debugging: settings.effort == Effort::Debug,
         largest_parts: Some(&|| size::largest_parts(&built.parts())),
     };
-    let verdict = judge.judge(&subject)?;
+    let mut verdict = judge.judge(&subject)?;
+    let has_stopped = |failed: &&mut Failed| {
+        matches!(failed.gate, Gate::PlayErrors | Gate::PlayMissingFiles | Gate::PlayHang | Gate::PlayBlank)
+    };
+    if let Some(failed) = verdict.report.failures.iter_mut().find(has_stopped) {
+        failed.help = with_advice(project, failed.help.take());
+    }
     judge.record(&verdict, Some(subject.page))?;
     judge.conclude(&verdict);
     Ok(verdict.failure())
+}
+
+/// The project's own way comes ahead of any remedy of ours.
+fn with_advice(project: &Project, help: Option<String>) -> Option<String> {
+    project.advice().into_iter().chain(help).reduce(|advice, help| format!("{advice}\n{help}"))
 }

@@ -10,17 +10,22 @@ mod plan;
 mod repaint;
 mod serve;
 mod size;
+mod stand_in;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
+use crate::project::StandIn;
 use crate::settings::flags::{Cli, Command};
 use crate::support::error::{Failure, Result};
 use crate::support::ui;
 
 /// A failed gate has been reported by the time it is returned; an error has not.
 pub fn dispatch(arguments: &[OsString]) -> Result<Option<Failure>> {
+    if let Some(asked) = StandIn::asked(arguments) {
+        return asked?.map_or(Ok(()), |(stand_in, request)| stand_in::run(&stand_in, &request)).map(|()| None);
+    }
     let cli = Cli::parse_from(arguments);
     match cli.command {
         None | Some(Command::Pack { .. }) => return build::run(arguments, cli),

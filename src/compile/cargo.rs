@@ -1,8 +1,8 @@
 //! Runs cargo, passes its diagnostics on, and learns from its messages where the module is.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -48,10 +48,11 @@ struct Outcome {
 }
 
 pub fn build(game: &Crate) -> Result<Compiled> {
-    let _turn = wait_for_turn(&game.target_folder, &game.profile);
+    let _turn = files::wait_for_turn(&game.target_folder.join(game.profile.folder()));
     if !builds_its_own_std(game) {
         toolchain::provide_target(&game.working_folder, game.offline)?;
     }
+    remedy::refuse_old_lock(game)?;
     let mut child = command(game)?.stdout(Stdio::piped()).spawn().map_err(cargo_did_not_start)?;
     let mut outcome = Outcome::default();
     for message in child.stdout.take().into_iter().flat_map(|output| Message::parse_stream(BufReader::new(output))) {
@@ -65,8 +66,8 @@ pub fn build(game: &Crate) -> Result<Compiled> {
             .help("a library, or an example that is one, needs `crate-type = [\"cdylib\"]`")
     })?;
     // Cargo reports packages as they finish, in no fixed order.
-    outcome.packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
-    outcome.packages.dedup();
+    outcome.packages.sort_by(|a, b| (&a.name, &a.version, b.is_linked).cmp(&(&b.name, &b.version, a.is_linked)));
+    outcome.packages.dedup_by(|a, b| a.folder == b.folder);
     let build_script_runs = build_scripts::runs(game, &outcome.packages);
     Ok(Compiled {
         packages: outcome.packages,
@@ -104,7 +105,7 @@ fn definition(profile: &Profile) -> Vec<String> {
     let set = |(key, value): &(&str, &str)| format!("--config=profile.{}.{key}={value}", profile.name());
     match profile {
         Profile::Ours { users_keys, opt_level } => {
-            let values = [&PROFILE_VALUES[..], &[("opt-level", opt_level)]].concat();
+            let values = [&PROFILE_VALUES[..], &[("opt-level", opt_level.as_str())]].concat();
             values.iter().filter(|(key, _)| !users_keys.iter().any(|theirs| theirs == key)).map(set).collect()
         }
         Profile::Serve => SERVE_VALUES.iter().map(set).collect(),
@@ -134,20 +135,6 @@ pub fn files_read(game: &Crate) -> Vec<PathBuf> {
     let files = list.split_once(": ").map_or("", |(_, files)| files).trim().replace("\\ ", "\0");
     let files = files.split(' ').map(|file| PathBuf::from(file.replace('\0', " ")));
     files.filter(|file| !file.starts_with(&game.target_folder)).collect()
-}
-
-/// Cargo's own lock ends when it exits, and another build could replace the module before we have read it.
-/// Where the cache cannot be written, the build goes ahead without this lock.
-fn wait_for_turn(target_folder: &Path, profile: &Profile) -> Option<File> {
-    let folder = files::cache_folder().join("locks");
-    fs::create_dir_all(&folder).ok()?;
-    let name = blake3::hash(target_folder.join(profile.folder()).as_os_str().as_encoded_bytes()).to_hex();
-    let lock = File::create(folder.join(&name[..16])).ok()?;
-    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-        ui::step("Waiting", format_args!("for another build in {}", ui::path(target_folder)));
-        lock.lock().ok()?;
-    }
-    Some(lock)
 }
 
 impl Outcome {
@@ -204,7 +191,8 @@ impl Outcome {
 fn dependency(artifact: &Artifact) -> Option<Dependency> {
     let (name, version) = name_and_version(&artifact.package_id)?;
     let is_local = artifact.package_id.repr.starts_with("path+");
-    Some(Dependency { name, version, folder: artifact.manifest_path.parent()?.into(), is_local })
+    let is_linked = artifact.filenames.iter().any(|file| file.iter().any(|part| part == TARGET));
+    Some(Dependency { name, version, folder: artifact.manifest_path.parent()?.into(), is_local, is_linked })
 }
 
 /// A package's id ends in `#name@version`, or in `#version` when the name is that of its folder.

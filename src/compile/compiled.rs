@@ -33,6 +33,8 @@ pub struct Dependency {
     pub folder: PathBuf,
     /// Whether it is the game's own package, or one that it names by a path.
     pub is_local: bool,
+    /// Whether it was compiled for the module, and not only for a build script or a macro.
+    pub is_linked: bool,
 }
 
 pub fn read(path: &Path) -> Result<Compiled> {

@@ -105,6 +105,11 @@ pub trait Engine: fmt::Display + Send + Sync {
         ModuleInterface::read(self.module()).iter().flat_map(ModuleInterface::own_exports).map(String::from).collect()
     }
 
+    /// The glue as its generator wrote it, for a project's hooks to find.
+    fn generated_glue(&self) -> &str {
+        ""
+    }
+
     /// Whether the module has a way to load a file, through its glue.
     fn can_load_files(&self) -> bool {
         false

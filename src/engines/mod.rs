@@ -19,6 +19,7 @@ pub use engine::{
 };
 pub use interface::ModuleInterface;
 pub use kit::{SOURCE_FOLDER as STARTER_LIBRARY, materials};
+pub use wasm_bindgen::package::write as write_package;
 
 /// A module belongs to the first that knows it. miniquad comes before wasm-bindgen, since a game may use both.
 const ENGINES: [EngineKind; 4] = [kit::KIND, miniquad::KIND, bevy::KIND, wasm_bindgen::KIND];

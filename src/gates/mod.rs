@@ -21,7 +21,7 @@ pub use subject::Subject;
 pub use zip::{archive as zip, holds as zip_holds};
 
 pub use crate::pack::LARGEST_PAGE;
-use crate::settings::{GateArgs, Waiver};
+use crate::settings::{GateArgs, Host, Waiver};
 use crate::support::error::{Doing, Error, Failure, Result};
 use crate::support::ui;
 
@@ -103,6 +103,12 @@ fn start(subject: &Subject, args: &GateArgs, report: &Report) -> (Start, Option<
     let start = match (&report.play, build) {
         // The play gate has told of that fault already.
         (Some(play), _) if report.failures.iter().any(has_stopped) => Start::failed(&play.browser),
+        // The play gate may have reached a host that the start waits for in vain.
+        (Some(play), Some(_))
+            if report.failures.is_empty() && args.exceptions.allow_host.iter().any(Host::is_loopback) =>
+        {
+            Start::started(&play.browser)
+        }
         (_, Some(build)) => return start::run(subject.page, build, &args.exceptions),
         (Some(play), None) => Start::started(&play.browser),
         _ if subject.build.is_none() => Start::not_started("pass --play to try it in a browser"),
@@ -121,6 +127,7 @@ pub fn blank_report(page: &Path, args: &GateArgs, baseline: Option<&Baseline>) -
         zip_budget: args.zip_budget,
         max_growth: args.max_growth,
         baseline: baseline.cloned(),
+        embedded_hosts: args.exceptions.embed_host.iter().map(ToString::to_string).collect(),
         allowed_hosts: args.exceptions.allow_host.iter().map(ToString::to_string).collect(),
         allowed_files: args.exceptions.allow_file.clone(),
         dropped: args.exceptions.drop.iter().map(ToString::to_string).collect(),

@@ -26,6 +26,7 @@ pub struct Report {
     pub stages: Vec<Stage>,
     #[serde(flatten)]
     pub inventory: Inventory,
+    pub embedded_hosts: Vec<String>,
     pub allowed_hosts: Vec<String>,
     pub allowed_files: Vec<String>,
     pub dropped: Vec<String>,

@@ -65,7 +65,8 @@ impl<'a> Adapters<'a> {
         let modules = site.scripts.files.iter().filter(|(_, own)| later.exposes && own.source.kind == Kind::Module);
         let modules = modules.map(|(path, _)| address::within_root(path).to_owned());
         let inlined = site.references.files.keys().filter(|_| addresses).cloned();
-        let (sinks, others) = (sinks.filter(is_needed).collect(), modules.chain(inlined).collect());
+        let (sinks, others) =
+            (sinks.filter(is_needed).collect(), modules.chain(inlined).chain(adapters.hosted().into_keys()).collect());
         adapters.layer = Layer { sinks, drops: !exceptions.drop.is_empty(), others };
         adapters
     }
@@ -73,6 +74,18 @@ impl<'a> Adapters<'a> {
     fn names(&self) -> impl Iterator<Item = &str> {
         let Site { assets, scripts, .. } = self.site;
         assets.files.iter().map(|file| &file.name).chain(scripts.loaded_later.keys()).map(String::as_str)
+    }
+
+    /// The path for each address on another host that the layer can answer.
+    fn hosted(&self) -> BTreeMap<String, String> {
+        let Site { folders, scripts, references, .. } = self.site;
+        let mut paths = folders.mirror.paths();
+        paths.retain(|_, path| {
+            self.names().any(|name| name == path)
+                || scripts.files.contains_key(path)
+                || (self.sight.addresses && references.files.contains_key(path))
+        });
+        paths
     }
 
     fn has_type(&self, part: &str) -> bool {
@@ -107,7 +120,9 @@ impl<'a> Adapters<'a> {
         // An engine that sees to everything sees to this too.
         let users = Reach { scripts: &site.scripts.survey, data: &[] };
         if (if site.glue.is_self_contained { users } else { *reach }).any("pushState replaceState") {
-            code += &call("layer/history.js", "keepHistory", "");
+            // A router goes by the base, where there is one, and takes a path outside it as it is.
+            let mount = site.folders.mount.as_deref().filter(|_| site.page.base().is_none()).unwrap_or_default();
+            code += &call("layer/history.js", "keepHistory", &json!(format!("/{mount}")).to_string());
         }
         if let Some(base) = site.own_base().filter(|_| reach.any("baseURI querySelector getElementsByTagName")) {
             code += &call("layer/base.js", "showBase", &json!(base).to_string());
@@ -148,6 +163,7 @@ impl<'a> Adapters<'a> {
             "moduleNames": self.site.module.iter().flat_map(|module| &module.names).collect::<Vec<_>>(),
             "types": types,
             "hostFiles": self.exceptions.allow_file,
+            "hosted": self.hosted(),
             "aliases": self.site.assets.aliases,
             "attributes": if sets_attributes { loading_attributes() } else { Vec::new() },
         })

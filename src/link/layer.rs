@@ -14,7 +14,8 @@ pub struct Layer {
     /// Whether `--drop` has taken hosts or functions away.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub drops: bool,
-    /// The files that it can answer with though they are not among the payload's: linked modules, and what is inlined.
+    /// The files that it can answer with though they are not among the payload's: linked modules and what is inlined,
+    /// by their paths, and those of other hosts by their addresses.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub others: BTreeSet<String>,
 }

@@ -7,7 +7,7 @@ use cargo_metadata::Metadata;
 use super::package::{self, Member};
 use super::repository::{self, HtmlFile, Search};
 use super::workspace::{self, EngineCrates};
-use super::{bundler::Bundled, listing};
+use super::{bundled::Bundled, listing};
 use crate::settings::flags::GameArgs;
 use crate::support::error::{Error, Result};
 use crate::support::ui;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Metadata, Package};
 
 use super::bevy_cli::{self, BevySettings};
-use super::bundler::Bundled;
+use super::bundled::Bundled;
 use super::mentions::{Mentions, plain};
 use super::package::{self, TABLE};
 use super::profile::{Profile, Profiles};
@@ -14,7 +14,7 @@ use super::source::{Crate, Features, TargetKind, Wanted};
 use super::target::{self, TargetChoice};
 use super::trunk::{RustTag, TrunkPage};
 use super::workspace::{self, EngineCrates, LocalPackages, module_targets, same_file};
-use super::{below, cargo_config};
+use super::{below, cargo_config, dioxus};
 use crate::settings::flags::{Cli, GameArgs};
 use crate::support::error::{Doing, Error, Result};
 use crate::support::{built_in, files, ui};
@@ -183,7 +183,13 @@ impl CargoProject {
         let CrateRequest { flags, wanted, tag, pages, engines } = request;
         let (packages, bevy) = (self.packages(), BevySettings::of(&self.package));
         let (is_bevy, is_self_contained) = (bevy_cli::is_bevy(&packages), packages.uses(&engines.self_contained));
-        let features = self.features(flags, *tag, bevy.features, reasons);
+        let mut features = self.features(flags, *tag, bevy.features, reasons);
+        if tag.is_none() && packages.uses(&["dioxus"]) {
+            let asked = std::mem::take(&mut features);
+            features = dioxus::for_the_web(&self.package, asked.clone())?;
+            reasons.extend((features != asked).then(|| format!("{}, as dx would", features.flags().join(" "))));
+        }
+        let enabled = target::enabled_features(&self.package, &features);
         let names: Vec<_> = module_targets(&self.package).map(|target| plain(&target.name)).collect();
         let mentions = || pages.iter().map(|page| Mentions::of(page, &names)).collect();
         let TargetChoice { kind, target, fallback } = target::choose(&packages, wanted, &features, engines, mentions)?;
@@ -204,13 +210,16 @@ impl CargoProject {
             target_folder: self.metadata.target_directory.clone().into(),
             build_folder: self.metadata.build_directory.as_ref().unwrap_or(&self.metadata.target_directory).into(),
             features,
+            unused_features: self.package.features.keys().filter(|name| !enabled.contains(*name)).cloned().collect(),
+            package: self.package.name.to_string(),
+            version: self.package.version.to_string(),
             profile: self.profile(request, is_bevy, is_self_contained, reasons)?,
             rustflags: bevy.rustflags,
             is_large: is_bevy,
             is_self_contained,
             // The built-in games depend on nothing but the kit, and their lock file is written on first use.
-            locked: flags.locked && !built_in,
-            offline: flags.offline,
+            locked: (flags.locked || tag.is_some_and(|tag| tag.locked)) && !built_in,
+            offline: flags.offline || tag.is_some_and(|tag| tag.offline),
             built_in,
         })
     }

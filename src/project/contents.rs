@@ -7,16 +7,16 @@ use walkdir::WalkDir;
 
 use super::decision::Project;
 use super::template::{self, Template};
-use super::trunk::{self, TrunkOutput};
-use super::{bevy_cli, bundler, npm};
+use super::trunk::{self, Staging, TrunkOutput};
+use super::{bevy_cli, bundled, npm, styles};
 use crate::settings::Mapping;
 use crate::support::error::{Error, Result};
 use crate::support::{files, own_output, ui};
-use crate::web::{html, js, text};
+use crate::web::{address, html, js, text};
 
 const BUILT_IN: &str = include_str!("../../templates/page.html");
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Contents {
     /// `None` for the built-in page.
     pub path: Option<PathBuf>,
@@ -54,6 +54,8 @@ pub struct PageVariables<'a> {
     /// The stem of each module's file, in the order of [`Project::modules`].
     pub module_names: &'a [String],
     pub module: &'a [u8],
+    /// The glue that a web server would hold beside it, if that is one file.
+    pub glue: &'a str,
 }
 
 impl Contents {
@@ -74,19 +76,24 @@ impl Contents {
     pub fn of(project: &Project, variables: &PageVariables) -> Result<Self> {
         let path = project.page.as_ref().map(|page| page.path.as_path());
         let mut contents = Self::of_page(path)?;
-        let (module_name, workers) =
-            variables.module_names.split_first().map_or(("", &[][..]), |(own, rest)| (own, rest));
+        let module_name = variables.module_names.first().map_or("", String::as_str);
         contents.fill_in(&bevy_cli::with_entrypoint(&contents.source, module_name), variables, project)?;
         contents.declared.push((Vec::from_iter(project.assets.clone()), "Bevy loads from it"));
+        contents.declared.push((project.made.clone(), "written by the project's build"));
+        contents.add_dioxus(project, variables.title, module_name)?;
         let Some(path) = path else { return Ok(contents) };
 
         if let Some(trunk) = &project.trunk {
-            let output = trunk::expand(&contents.html, path, &trunk.settings, workers)?;
+            let staging = Staging::build(trunk)?;
+            let mut output = trunk::expand(&contents.html, path, &trunk.settings, variables.module_names)?;
+            let own = [("_bg.wasm", variables.module), (".js", variables.glue.as_bytes())];
+            let own = own.map(|(ending, bytes)| (format!("{module_name}{ending}"), bytes.to_vec()));
+            staging.map_or(Ok(()), |staging| staging.finish(&mut output, &own))?;
             contents.add_trunks(output, path, variables.module);
         }
-        if project.modules.is_empty() {
+        if project.modules.is_empty() || project.built_folder.is_some() {
             let folder = project.built_folder.as_deref().or(path.parent()).unwrap_or(path);
-            contents.public_url = bundler::public_url(path, folder);
+            contents.public_url = bundled::public_url(path, folder);
         }
         contents.named.extend(project.bundled.iter().flat_map(|own| own.chunks.iter().chain([&own.module])).cloned());
         contents.entry = project.mentions.entry.clone();
@@ -118,6 +125,30 @@ impl Contents {
         Ok(())
     }
 
+    fn add_dioxus(&mut self, project: &Project, title: &str, module: &str) -> Result<()> {
+        let Some(app) = &project.dioxus else { return Ok(()) };
+        if self.path.is_none() {
+            let own = app.title().filter(|_| title == project.name());
+            self.html = self.html.replace("<body>", "<body><div id=\"main\"></div>");
+            own.iter().for_each(|own| {
+                self.html = self.html.replace(&format!("<title>{title}<"), &format!("<title>{}<", html::escape(own)))
+            });
+        }
+        self.html = app.fill(&self.html, app.title().as_deref().unwrap_or(title), module, &project.dioxus_assets);
+        let mut copies = Vec::new();
+        for asset in &project.dioxus_assets {
+            let to = format!("assets/{}", asset.name);
+            if ["scss", "sass"].contains(&&*address::extension(&asset.source.to_string_lossy())) {
+                self.generated.push((to, styles::sass(&asset.source)?.into_bytes()));
+                self.inputs.push(asset.source.clone());
+            } else {
+                copies.push(Mapping { from: asset.source.clone(), to: Some(to) });
+            }
+        }
+        self.declared.extend([(copies, "named by asset!()"), (app.public_folders(), "dx copies it")]);
+        Ok(())
+    }
+
     fn add_trunks(&mut self, mut output: TrunkOutput, page: &Path, module: &[u8]) {
         output.warnings.iter().for_each(ui::warn);
         if !output.needless.is_empty() {
@@ -140,7 +171,7 @@ fn uses_bindings(trunk: &TrunkOutput, page: &Path, module: &[u8]) -> bool {
     let holds = |bytes: &[u8]| memchr::memmem::find(bytes, name.as_bytes()).is_some();
     let beside = super::repository::entries(page.parent().unwrap_or(page)).into_iter();
     let copied = trunk.copies.iter().flat_map(|copy| WalkDir::new(&copy.from)).flatten().map(|entry| entry.into_path());
-    let mut scripts = beside.chain(copied).filter(|path| crate::web::address::is_script(&path.to_string_lossy()));
+    let mut scripts = beside.chain(copied).filter(|path| address::is_script(&path.to_string_lossy()));
     holds(trunk.html.as_bytes())
         || holds(module)
         || scripts.any(|path| std::fs::read(path).is_ok_and(|bytes| holds(&bytes)))

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::bundler::{self, Bundled};
+use super::bundled::{self, Bundled};
+use super::bundler::Bundler;
 use super::cargo_project::{CargoProject, CrateRequest};
+use super::dioxus::{BundledAsset, DioxusApp};
 use super::mentions::{Mentions, plain};
 use super::pages::{self, FoundPage, ModuleNames};
 use super::repository::{self, HtmlFile, Search};
@@ -36,6 +38,13 @@ pub struct Project {
     pub(super) bundled: Option<Bundled>,
     /// The folder that Bevy loads from.
     pub(super) assets: Option<Mapping>,
+    /// The package whose build makes the page, until that has run.
+    pub(super) bundler: Option<Bundler>,
+    /// What that build has written for a page that stays where it is.
+    pub(super) made: Vec<Mapping>,
+    pub(super) dioxus: Option<DioxusApp>,
+    /// Those that the compiled module names.
+    pub(super) dioxus_assets: Vec<BundledAsset>,
 }
 
 impl Project {
@@ -97,7 +106,8 @@ impl Project {
     fn add_crates(&mut self, mut cargo: CargoProject, flags: &GameArgs, engines: &EngineCrates) -> Result<()> {
         let is_bevy = bevy_cli::is_bevy(&cargo.packages());
         let has_pages = self.page.is_none() && !cargo.packages().uses(&engines.self_contained);
-        let searches = has_pages && !flags.no_discover;
+        let dioxus = DioxusApp::of(&cargo.packages());
+        let searches = has_pages && !flags.no_discover && !dioxus.as_ref().is_some_and(DioxusApp::has_settings);
         let repository = cargo.repository().to_owned();
         let mut search = if searches { Search::of(cargo.folder(), &repository) } else { Search::default() };
 
@@ -130,7 +140,7 @@ impl Project {
 
         self.reasons.extend(cargo.reason());
         let request = CrateRequest { flags, wanted, tag, pages: &search.pages, engines };
-        let game = cargo.to_crate(&request, &mut self.reasons)?;
+        let mut game = cargo.to_crate(&request, &mut self.reasons)?;
         let of_game = [&game.module_name, &game.name].into_iter().chain(&game.fallback).map(|name| plain(name));
         let mut names = ModuleNames { of_game: of_game.collect(), others: cargo.modules().collect() };
         names.others.retain(|(name, manifest)| !names.of_game.contains(name) || *manifest != game.manifest);
@@ -159,6 +169,12 @@ impl Project {
         self.trunk =
             trunk.clone().filter(|trunk| self.page.as_ref().is_some_and(|page| same_file(&page.path, &trunk.path)));
         self.read_mentions(&names.all());
+        self.dioxus = dioxus.filter(|_| self.trunk.is_none());
+        if !self.folders.is_empty() && self.trunk.is_none() && self.dioxus.is_none() && !game.is_self_contained {
+            self.bundler = Bundler::choose(&mut game, self.page.as_ref(), &self.mentions, &repository);
+            self.reasons.extend(self.bundler.as_ref().map(Bundler::reason));
+            game.fallback.take_if(|_| self.bundler.is_some());
+        }
         let others = self.other_crates(&cargo, &game, &names, &request)?;
         self.modules = [game].into_iter().chain(others).map(ModuleSource::Crate).collect();
         Ok(())
@@ -249,7 +265,8 @@ impl Project {
     /// The same game on the built-in page.
     pub fn without_page(&self) -> Self {
         let modules = self.modules.iter().take(1).cloned().collect();
-        Self { modules, folders: self.folders.clone(), assets: self.assets.clone(), ..Self::default() }
+        let Self { folders, assets, dioxus, dioxus_assets, .. } = self.clone();
+        Self { modules, folders, assets, dioxus, dioxus_assets, ..Self::default() }
     }
 
     /// The manifests, the page and the other files that this was decided from.
@@ -260,7 +277,7 @@ impl Project {
     }
 }
 
-fn named_page(path: &Path) -> Result<FoundPage> {
+pub(super) fn named_page(path: &Path) -> Result<FoundPage> {
     let path = files::tidy(&std::path::absolute(path).reading("the path", path)?);
     Ok(FoundPage { path, reason: None, is_a_guess: false })
 }
@@ -275,5 +292,5 @@ pub fn is_rebuilt_by_its_tool(page: &Path, project: Option<&Project>) -> bool {
         && (listing::is_ignored(&page, folder)
             || trunks == Some(dist)
             || trunk::builds_into(dist)
-            || bundler::writes_index_page(folder))
+            || bundled::writes_index_page(folder))
 }

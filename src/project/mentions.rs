@@ -42,6 +42,10 @@ pub struct Mentions {
     pub ids: Vec<String>,
     /// Whether one of its tags names a script that does not exist.
     lacks_script: bool,
+    /// Whether it leads to a file that no browser runs as a script.
+    has_source: bool,
+    /// The packages that it imports, unless it has an import map.
+    packages: BTreeSet<String>,
 }
 
 /// One spelling for a name that cargo, wasm-bindgen and npm each write in their own way.
@@ -77,15 +81,22 @@ impl Mentions {
         let scan = |entry: PathBuf| {
             let mut scanner = Scanner::new(page, names);
             scanner.follow(&entry);
-            let Self { list, code, .. } = scanner.found;
+            let Self { list, code, has_source, packages, .. } = scanner.found;
             list.iter().any(|mention| mention.is_import).then(|| Self {
                 list,
                 code,
+                has_source,
+                packages,
                 entry: Some(entry),
                 ..self.clone()
             })
         };
         candidates.into_iter().filter(|_| self.list.is_empty()).find_map(scan).unwrap_or(self)
+    }
+
+    /// Whether the page cannot be linked as it stands. `is_installed` knows the packages that come from npm.
+    pub fn needs_bundler(&self, is_installed: impl Fn(&str) -> bool) -> bool {
+        self.has_source || self.list.is_empty() || self.packages.iter().any(|name| is_installed(name))
     }
 
     pub fn name(&self, module: &str) -> bool {
@@ -144,6 +155,9 @@ impl<'a> Scanner<'a> {
             let handlers = element.attributes.iter().filter(|attribute| attribute.name.starts_with("on"));
             handlers.for_each(|handler| self.script(&handler.value, None));
         }
+        if document.live().any(|tag| tag.name == "script" && tag.media_type() == "importmap") {
+            self.found.packages.clear();
+        }
     }
 
     fn script(&mut self, code: &str, path: Option<&Path>) {
@@ -153,6 +167,13 @@ impl<'a> Scanner<'a> {
             let before = before.trim_end().trim_end_matches('(');
             let is_import = ["from", "import", "require"].iter().any(|keyword| before.ends_with(keyword));
             self.is_import = is_import;
+            if is_import && !before.ends_with("require") && !word.starts_with(['.', '/']) {
+                self.found.packages.insert(npm::package_name(word).to_owned());
+            } else if is_import && word.starts_with(['.', '/']) {
+                let ending = address::extension(without_query(word));
+                let is_asset = address::has_file_type(word) || ["svelte", "vue", "scss"].contains(&&*ending);
+                self.found.has_source |= is_asset && !["js", "mjs", "json", "wasm"].contains(&&*ending);
+            }
             let package = word.split('/').nth(usize::from(word.starts_with('@'))).unwrap_or_default();
             if is_import && self.names.contains(&plain(package)) {
                 self.mention(package, word, path);
@@ -200,6 +221,7 @@ impl<'a> Scanner<'a> {
             return;
         }
         let code = text::read("the script", path, SCRIPT_LIMIT).unwrap_or_default();
+        self.found.has_source |= !address::is_script(&path.to_string_lossy()) || code.contains("import.meta.glob");
         self.script(&code, Some(path));
     }
 
@@ -210,7 +232,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// Each run with no space between two quotes, and what stands before it. Lines of comment are left out.
-fn quoted_words(code: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn quoted_words(code: &str) -> impl Iterator<Item = (&str, &str)> {
     code.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(|line| {
         let pieces = line.split(['"', '\'', '`']);
         let pairs = pieces.clone().zip(pieces.skip(1));

@@ -2,11 +2,13 @@
 
 mod below;
 mod bevy_cli;
+mod bundled;
 mod bundler;
 mod cargo_config;
 mod cargo_project;
 mod contents;
 mod decision;
+mod dioxus;
 pub mod getrandom;
 pub mod listing;
 mod mentions;
@@ -14,9 +16,12 @@ mod npm;
 mod package;
 mod pages;
 mod profile;
+mod recipes;
 pub mod remedy;
 mod repository;
 mod source;
+mod stages;
+mod styles;
 mod target;
 mod template;
 #[cfg(test)]
@@ -24,7 +29,8 @@ mod tests;
 mod trunk;
 mod workspace;
 
-pub use bundler::RUN_BUNDLER;
+pub use bundled::RUN_BUNDLER;
+pub use bundler::{PackageRequest, StandIn, Written};
 pub use cargo_config::CargoConfig;
 pub use cargo_project::CargoProject;
 pub use contents::{Contents, PageVariables};

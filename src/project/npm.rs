@@ -14,6 +14,12 @@ pub fn linked_games(folder: &Path) -> Vec<String> {
     linked.map(|(name, _)| name.clone()).collect()
 }
 
+/// The package that a bare specifier is of, as `@scope/name` of `@scope/name/file.js`.
+pub fn package_name(specifier: &str) -> &str {
+    let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    &specifier[..slash.map_or(specifier.len(), |(at, _)| at)]
+}
+
 /// `--out-dir` can give the output any name, so a local folder counts if it is yet to be made, or holds a module.
 fn is_output(folder: &Path, source: &str) -> bool {
     let local = ["file:", "link:"].into_iter().find_map(|scheme| source.strip_prefix(scheme));

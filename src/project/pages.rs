@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::bundler::Bundled;
+use super::bundled::Bundled;
 use super::mentions::{Mentions, plain};
 use super::repository::{self, HtmlFile, Search};
 use super::source::{Crate, TargetKind};

@@ -14,13 +14,13 @@ const OPT_LEVEL: &str = "3";
 const KITS_OPT_LEVEL: &str = "'z'";
 const CARGOS: [&str; 4] = ["dev", "release", "test", "bench"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Profile {
     Ours {
         /// The keys for which the user's value stands.
         users_keys: Vec<String>,
         /// The level where that is not among them, as TOML.
-        opt_level: &'static str,
+        opt_level: String,
     },
     /// Ours for an engine game in `serve`, which compiles incrementally.
     Serve,
@@ -81,7 +81,7 @@ impl Profiles {
     pub fn ours(&self, is_self_contained: bool) -> Profile {
         let mut users_keys = self.keys(OURS);
         users_keys.extend(self.keys("release").into_iter().filter(|key| key == "opt-level"));
-        Profile::Ours { users_keys, opt_level: if is_self_contained { KITS_OPT_LEVEL } else { OPT_LEVEL } }
+        Profile::Ours { users_keys, opt_level: if is_self_contained { KITS_OPT_LEVEL } else { OPT_LEVEL }.to_owned() }
     }
 
     /// `asker` is what named it.

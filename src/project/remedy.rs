@@ -1,14 +1,22 @@
 //! What to do about a compile error that the compiler's own message does not settle.
 
+use std::process::Command;
+
 use cargo_metadata::semver::Version;
 
+use super::cargo_config::read_toml;
 use super::getrandom;
 use super::source::Crate;
+use super::workspace::cargo_in;
 use crate::support::cargo::TARGET;
+use crate::support::error::{Error, Result};
 use crate::support::ui;
 
 /// Crates that newer compilers broke, each with its first version that compiles again.
 static MENDED_IN: [(&str, Version); 2] = [("wasm-bindgen", Version::new(0, 2, 88)), ("time", Version::new(0, 3, 35))];
+
+/// From this Rust on, the older calling convention for wasm is gone.
+const REFUSES_OLD_WASM_BINDGEN: Version = Version::new(1, 89, 0);
 
 /// A version that compiles beside the `web-sys` of old lock files, and reads what today's Rust emits.
 const SOUND_WASM_BINDGEN: &str = "0.2.100";
@@ -34,6 +42,35 @@ pub fn find(game: &Crate, broken: &[Broken]) -> Option<String> {
     }
     remedies.extend(unread_configuration(game));
     (!remedies.is_empty()).then(|| remedies.join("\n\n"))
+}
+
+/// Fails if the compile is sure to, for a locked wasm-bindgen that today's Rust refuses.
+pub fn refuse_old_lock(game: &Crate) -> Result<()> {
+    let (name, mended) = &MENDED_IN[0];
+    let Some(lock) = read_toml(&game.root.join("Cargo.lock")) else { return Ok(()) };
+    let locked = lock.get("package").and_then(toml::Value::as_array).into_iter().flatten();
+    let mut versions = locked.filter(|own| own.get("name").and_then(toml::Value::as_str) == Some(*name));
+    let version =
+        versions.find_map(|own| Version::parse(own.get("version")?.as_str()?).ok().filter(|own| own < mended));
+    let Some(version) = version.map(|version| version.to_string()) else { return Ok(()) };
+
+    let said = |command: &mut Command| {
+        String::from_utf8_lossy(&command.output().map(|own| own.stdout).unwrap_or_default()).into_owned()
+    };
+    let cargo = said(cargo_in(&game.working_folder).arg("--version"));
+    let rust = cargo.split([' ', '-']).nth(1).and_then(|own| Version::parse(own).ok());
+    let mut tree = game.cargo("tree");
+    tree.args(["--target", TARGET, "--prefix=none", "--color=never"]).args(game.features.flags());
+    // Cargo may have to move the lock file on, for a manifest that has changed.
+    if rust.is_none_or(|rust| rust < REFUSES_OLD_WASM_BINDGEN)
+        || !said(tree.args(game.locked.then_some("--locked")))
+            .lines()
+            .any(|line| line.split(' ').take(2).eq([*name, &format!("v{version}")]))
+    {
+        return Ok(());
+    }
+    let remedy = for_package(game, &Broken { name: name.to_string(), version, error: String::new() });
+    Err(Error::build(format!("could not compile {}", game.name)).help(remedy))
 }
 
 /// The kit has no allocator until a game asks for one. `errors` are the compiler's.

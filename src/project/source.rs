@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde::{Deserialize, Serialize};
+
 use super::profile::Profile;
 use super::workspace::cargo_in;
 
@@ -18,7 +20,7 @@ pub enum ModuleSource {
 }
 
 /// One target of one package.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Crate {
     /// The package's name for a library, else the binary's or the example's.
     pub name: String,
@@ -38,6 +40,11 @@ pub struct Crate {
     /// Where cargo keeps what it makes on the way, which is the target folder unless `build-dir` is set.
     pub build_folder: PathBuf,
     pub features: Features,
+    /// The package's features that are off.
+    pub unused_features: Vec<String>,
+    /// As its manifest has them.
+    pub package: String,
+    pub version: String,
     pub profile: Profile,
     /// Compiler flags from the Bevy CLI's settings.
     pub rustflags: Vec<String>,
@@ -50,7 +57,7 @@ pub struct Crate {
     pub built_in: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TargetKind {
     Lib,
     Bin,
@@ -67,7 +74,7 @@ pub struct Wanted {
 }
 
 /// The cargo features to build with.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Features {
     /// Each may be a list, separated by commas or spaces.
     pub named: Vec<String>,

@@ -82,7 +82,7 @@ fn stem(file: &str) -> &str {
 }
 
 /// Those that are asked for, and those that they turn on.
-fn enabled_features(package: &Package, asked: &Features) -> BTreeSet<String> {
+pub fn enabled_features(package: &Package, asked: &Features) -> BTreeSet<String> {
     let mut pending: Vec<_> = asked.named.iter().flat_map(|list| list.split([',', ' '])).collect();
     pending.extend((!asked.no_default).then_some("default"));
     pending.extend(package.features.keys().filter(|_| asked.all).map(String::as_str));

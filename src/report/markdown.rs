@@ -55,7 +55,13 @@ impl Report {
         let links = self.link_names();
         let lists = [
             ("link", &links),
-            ("allowed host", &self.allowed_hosts),
+            ("embedded host", &self.embedded_hosts),
+            (
+                "allowed host",
+                &Vec::from_iter(
+                    self.allowed_hosts.iter().map(|host| if host == "*" { super::ANY_HOST } else { host }.to_owned()),
+                ),
+            ),
             ("allowed file", &self.allowed_files),
             ("dropped", &self.dropped),
             ("waived", &self.waived),

@@ -78,6 +78,8 @@ impl Play {
     }
 }
 
+const ANY_HOST: &str = "any host, so the page is no longer self-contained";
+
 /// "budget 35,000: 120 to spare".
 pub fn against(bytes: u64, budget: u64) -> String {
     let side = if bytes > budget { "over" } else { "to spare" };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{against, change};
+use super::{ANY_HOST, against, change};
 use crate::gates::{Finding, Gate, Report, StartOutcome};
 use crate::support::ui;
 
@@ -57,9 +57,11 @@ pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> S
 
     let in_play = report.play.as_ref().map(|play| format!(", {} made in play", play.traffic.requests.len()));
     rows.push(("requests", format!("{} found{}", ui::count(report.requests.len()), in_play.unwrap_or_default())));
-    let allowed = [&report.allowed_hosts[..], &report.allowed_files].concat();
+    let mut allowed = [&report.allowed_hosts[..], &report.allowed_files].concat();
+    allowed.iter_mut().filter(|host| *host == "*").for_each(|host| *host = ANY_HOST.to_owned());
     let lists = [
         ("links", report.link_names()),
+        ("embedded", report.embedded_hosts.clone()),
         ("allowed", allowed),
         ("dropped", report.dropped.clone()),
         ("waived", report.waived.clone()),

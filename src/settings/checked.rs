@@ -22,6 +22,7 @@ pub struct Settings {
     pub discovers: bool,
     /// Each `--notice`, with its text.
     pub notices: Vec<(PathBuf, String)>,
+    pub licenses: bool,
     /// `None` leaves the choice to the module's size.
     pub pack: Option<Method>,
     pub encoding: Encoding,
@@ -53,6 +54,7 @@ impl Settings {
             exclude: page.exclude,
             discovers: !cli.game().no_discover,
             notices: page.notice.into_iter().map(read_notice).collect::<Result<_>>()?,
+            licenses: page.licenses,
             pack: page.pack,
             encoding: if page.dense { Encoding::Dense } else { Encoding::Base64 },
             effort: Effort::Full,

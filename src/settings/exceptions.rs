@@ -17,7 +17,10 @@ const APIS: [&str; 8] =
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Exceptions")]
 pub struct Exceptions {
-    /// A host that the page may reach, such as a portal's SDK; repeat it for more
+    /// A host whose files go into the page, such as a CDN; they are downloaded once, into .stickfight/hosts
+    #[arg(long, value_name = "HOST", value_parser = parse_one_host)]
+    pub embed_host: Vec<Host>,
+    /// A host that the page may reach, such as a portal's SDK, or '*' for any; repeat it for more
     #[arg(long, value_name = "HOST")]
     pub allow_host: Vec<Host>,
     /// A file that the host supplies beside the page, such as mraid.js; the reference to it stays
@@ -55,7 +58,17 @@ pub enum Waiver {
 
 impl Exceptions {
     pub fn allows_host(&self, url: &Url) -> bool {
-        self.allow_host.iter().any(|host| host.allows(url))
+        // What is dropped by name is not among "any".
+        let is_dropped = self.dropped_hosts().any(|host| host.allows(url));
+        self.allow_host.iter().any(|host| host.allows(url) && !(host.is_any() && is_dropped))
+    }
+
+    pub fn allows_any_host(&self) -> bool {
+        self.allow_host.iter().any(Host::is_any)
+    }
+
+    pub fn embeds_host(&self, url: &Url) -> bool {
+        self.embed_host.iter().any(|host| host.allows(url))
     }
 
     /// `path` is from the site's root.
@@ -104,7 +117,7 @@ impl FromStr for Dropped {
             let guess = near.map(|api| format!("did you mean {api}? ")).unwrap_or_default();
             return Err(format!("{guess}expected a host, such as fonts.example.com, or one of: {}", APIS.join(", ")));
         }
-        text.parse().map(Self::Host)
+        parse_one_host(text).map(Self::Host)
     }
 }
 
@@ -121,6 +134,12 @@ impl fmt::Display for Waiver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.to_possible_value().expect("no kind is hidden").get_name())
     }
+}
+
+fn parse_one_host(text: &str) -> Result<Host, String> {
+    text.parse().and_then(|host: Host| {
+        if host.is_any() { Err("expected one host, such as fonts.example.com".into()) } else { Ok(host) }
+    })
 }
 
 fn parse_file(text: &str) -> Result<String, &'static str> {

@@ -187,9 +187,12 @@ pub struct PageArgs {
     /// Leave out the files that match; repeat it for more
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<glob::Pattern>,
-    /// A text file to ship in the page, such as the licences of the crates that it holds; repeat it for more
+    /// A text file to ship in the page, such as the licence of its art; repeat it for more
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub notice: Vec<PathBuf>,
+    /// Add the licence notices of all that the page holds: crates, Rust's library, npm packages and this tool's runtime
+    #[arg(long)]
+    pub licenses: bool,
     /// How to compress the game [default: deflate, or lzma for a module of 1 MB or more]
     #[arg(long, value_name = "METHOD", ignore_case = true)]
     pub pack: Option<Method>,
@@ -229,10 +232,10 @@ pub struct GameArgs {
     /// The cargo profile to build in [default: stickfight, which is release with LTO]
     #[arg(long, value_name = "NAME")]
     pub profile: Option<String>,
-    /// Fail if Cargo.lock would change
+    /// Fail if a lock file would change
     #[arg(long)]
     pub locked: bool,
-    /// Let cargo and rustup use no network
+    /// Use no network
     #[arg(long)]
     pub offline: bool,
     /// Look for no page but the index.html beside Cargo.toml, and for no file that is not declared

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use url::Url;
 
-/// `sdk.example.com` or `*.example.com`, on any port and scheme unless one is given.
+/// `sdk.example.com` or `*.example.com`, on any port and scheme unless one is given; or `*`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Host {
     secure_only: bool,
@@ -18,6 +18,9 @@ impl Host {
     /// What a Content-Security-Policy must list to allow this host. The schemes are spelled out because a source
     /// without one takes the page's own, which may be `file:`.
     pub fn csp_source(&self) -> String {
+        if self.is_any() {
+            return Vec::from_iter(self.schemes().iter().map(|scheme| format!("{scheme}:"))).join(" ");
+        }
         let port = if self.port.is_some() { "" } else { ":*" };
         let sources = self.schemes().iter().map(|scheme| format!("{scheme}://{}{port}", self.authority()));
         sources.collect::<Vec<_>>().join(" ")
@@ -29,9 +32,17 @@ impl Host {
             Some(front) if self.subdomains => front.ends_with('.'),
             front => front == Some(""),
         };
-        named
+        (named || self.is_any())
             && self.schemes().contains(&url.scheme())
             && self.port.is_none_or(|port| url.port_or_known_default() == Some(port))
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.name == "*"
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        self.name == "localhost" || self.name.parse::<std::net::Ipv4Addr>().is_ok_and(|ip| ip.is_loopback())
     }
 
     fn schemes(&self) -> &'static [&'static str] {
@@ -51,6 +62,9 @@ impl FromStr for Host {
     fn from_str(text: &str) -> Result<Self, String> {
         let not_a_host = || "expected one host, such as sdk.example.com, *.example.com or localhost:8080".to_owned();
         let text = text.trim().to_lowercase();
+        if text == "*" {
+            return Ok(Self { secure_only: false, subdomains: false, name: text, port: None });
+        }
         let (secure_only, rest) = match text.split_once("://") {
             Some(("https" | "wss", rest)) => (true, rest),
             Some(("http" | "ws", rest)) => (false, rest),
@@ -100,6 +114,8 @@ mod tests {
             ("sdk.example:443", "https://sdk.example/", true),
             ("sdk.example:8080", "https://sdk.example/", false),
             ("https://sdk.example/", "http://sdk.example/", false),
+            ("*", "wss://any.example:81/", true),
+            ("*", "file:///a.js", false),
             ("bücher.example", "https://xn--bcher-kva.example/", true),
         ];
         for (host, url, allowed) in cases {
@@ -109,7 +125,8 @@ mod tests {
 
     #[test]
     fn nothing_else_can_reach_the_policy() {
-        for text in ["", "*", "*.com", "https:", "a.test b.test", "a.test;img-src", "a.test,b.test", "'self'", "a/b"] {
+        for text in ["", "*:80", "*.com", "https:", "a.test b.test", "a.test;img-src", "a.test,b.test", "'self'", "a/b"]
+        {
             assert!(text.parse::<Host>().is_err(), "{text}");
         }
     }

@@ -192,7 +192,8 @@ impl<'a> Gathering<'a> {
             self.omitted.extend(omitted.filter(|_| !known.as_ref().is_some_and(|taken| taken.is_declared)));
             if let Some(known) = known {
                 known.may_be_data &= known.is_single || !known.is_spare;
-                known.is_spare = false;
+                // A bundle names its chunks, to have them loaded early.
+                known.is_spare &= address::is_script(&entry.name);
                 continue;
             }
             if self.seen.contains(&entry.name) || self.folders.leaves_out(&entry) {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::asset::Asset;
@@ -12,6 +13,8 @@ use super::declared;
 use super::filler::Filler;
 use super::folders::{Declared, Folders};
 use super::inventory::Published;
+use super::mirror::Mirror;
+use super::module_strings::ModuleStrings;
 use super::modules::{self, GameModule};
 use super::page::Page;
 use super::references::References;
@@ -37,6 +40,7 @@ pub struct Materials<'a> {
     /// The user's `--script`.
     pub script: Option<&'a Source>,
     pub build_script_runs: Vec<RangeInclusive<SystemTime>>,
+    pub mirror: Arc<Mirror>,
 }
 
 pub fn build(contents: &Contents, materials: &Materials) -> Result<Site> {
@@ -45,7 +49,10 @@ pub fn build(contents: &Contents, materials: &Materials) -> Result<Site> {
     Ok(site)
 }
 
-fn folders(contents: &Contents, Materials { project, settings, build_script_runs, .. }: &Materials) -> Result<Folders> {
+fn folders(
+    contents: &Contents,
+    Materials { project, settings, build_script_runs, mirror, .. }: &Materials,
+) -> Result<Folders> {
     let game = project.modules.first().and_then(|module| module.as_crate()).filter(|game| !game.built_in);
     let beside = contents.path.as_deref().or(settings.script.as_deref()).and_then(Path::parent);
     let root = project.built_folder.as_deref().or(beside).or(game.map(|game| game.folder())).unwrap_or(Path::new(""));
@@ -56,6 +63,7 @@ fn folders(contents: &Contents, Materials { project, settings, build_script_runs
         outputs: outputs.map(|path| files::real_path(&path)).collect(),
         excluded: settings.exclude.clone(),
         build_script_runs: build_script_runs.clone(),
+        mirror: mirror.clone(),
         listed: settings.assets.clone(),
         ..Folders::default()
     };
@@ -113,6 +121,12 @@ fn build_page(
         gathering.hear_page(&page, crawl.scripts.handlers.strings.iter().map(String::as_str))?;
         named.into_iter().for_each(|file| gathering.take_named(file, "a bundle"));
         gathering.take_variants(&crawl.scripts.survey)?;
+    }
+    if !settings.exceptions.embed_host.is_empty() {
+        ModuleStrings::read(module.unwrap_or_default())
+            .addresses()
+            .iter()
+            .for_each(|address| crawl.take_if_hosted(address, ""));
     }
     let mut filler = Filler { crawl, gathering, seen: BTreeSet::new() };
     let mut glues = filler.add_glue(has_game)?;

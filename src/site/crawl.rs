@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use encoding_rs::UTF_8;
 
+use super::asset::Asset;
 use super::folders::Folders;
 use super::import_map::ImportMap;
 use super::modules::{self, ModuleName};
@@ -41,6 +42,8 @@ pub struct Crawl<'a> {
     pub module_names: Vec<ModuleName>,
     /// The strings that may name files, and have not been gathered from yet.
     pub unheard: Vec<Strings>,
+    /// The files of other hosts that may be loaded as the page runs, and have not been gathered yet.
+    pub hosted: Vec<Asset>,
 }
 
 pub struct Strings {
@@ -87,6 +90,7 @@ impl<'a> Crawl<'a> {
             asked,
             module_names,
             unheard,
+            hosted: Vec::new(),
         };
         for (index, element) in page.document.elements.iter().enumerate().filter(|(_, element)| !element.is_inert()) {
             element.script_kind().iter().try_for_each(|kind| crawl.tag(index, element, *kind))?;

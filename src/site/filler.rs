@@ -7,6 +7,7 @@ use encoding_rs::UTF_8;
 use super::asset::Asset;
 use super::assets::Gathering;
 use super::crawl::Crawl;
+use super::folders::Declared;
 use super::script_files::read;
 use super::scripts::TagBody;
 use crate::engines::{Glue, PageScripts, Way};
@@ -84,6 +85,12 @@ impl Filler<'_> {
                 let list: Vec<_> = strings.list.iter().map(String::as_str).collect();
                 self.gathering.hear(&list, &strings.folder, &ui::path(&strings.script))?;
             }
+            let declared = |entry| Declared { entry, by: "loaded from its host", is_single: true, is_spare: false };
+            let hosted: Vec<_> = std::mem::take(&mut self.crawl.hosted).into_iter().map(declared).collect();
+            let is_new = |own: &Declared| {
+                !self.seen.contains(&own.entry.name) && !self.crawl.scripts.files.contains_key(&own.entry.name)
+            };
+            self.gathering.take_declared(hosted.into_iter().filter(is_new))?;
             let is_due = |(file, may_be_data): &(&Asset, bool)| {
                 let is_code = self.crawl.asked.contains_key(&file.name)
                     || !(*may_be_data || self.crawl.scripts.sources().any(|source| source.path == file.path));

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::asset::Asset;
+use super::mirror::Mirror;
 use crate::project::listing;
 use crate::settings::Mapping;
 use crate::support::error::{Error, Result};
@@ -29,6 +31,7 @@ pub struct Folders {
     pub mount: Option<String>,
     /// The user's `--assets`. A flag replaces its setting, so advice that adds one repeats these.
     pub listed: Vec<Mapping>,
+    pub mirror: Arc<Mirror>,
     /// What the user or the project has put at an address, by that address.
     pub(super) declared: BTreeMap<String, Declared>,
 }
@@ -101,7 +104,9 @@ impl Folders {
 
     /// The path from the site's root that a local address asks for from `folder`.
     pub fn path(&self, written: &str, folder: &str) -> Option<String> {
-        address::path(written, folder).map(|path| self.unmounted(&path).to_owned())
+        self.mirror
+            .path(written, folder)
+            .or_else(|| address::path(written, folder).map(|path| self.unmounted(&path).to_owned()))
     }
 
     /// The files under the site's folders, each by the path that it would have beside the page. The nearest folder wins.
@@ -144,7 +149,11 @@ impl Folders {
         let repository = self.others.last().and_then(|folder| folder.file_name()?.to_str());
         let inside = repository.and_then(|name| own.strip_prefix(name)?.strip_prefix('/'));
         let in_repository = || Some(Asset { name: own.to_owned(), ..self.find_exactly(inside?)? });
-        self.find_exactly(own).or_else(in_repository).or_else(|| self.find_in_other_case(own))
+        self.mirror
+            .file(path)
+            .or_else(|| self.find_exactly(own))
+            .or_else(in_repository)
+            .or_else(|| self.find_in_other_case(own))
     }
 
     pub(super) fn unmounted<'a>(&self, path: &'a str) -> &'a str {

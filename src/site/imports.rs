@@ -8,9 +8,11 @@ use super::script_files::{read, refuse_what_is_no_js};
 use super::scripts::Destination;
 use crate::engines::{ScriptLoad, Way};
 use crate::support::error::Result;
+use crate::support::ui;
 use crate::web::address::{self, HOLE};
 use crate::web::js::{self, Author, Call, Kind, Request, Source, Survey, TEMPLATE_SCHEME};
 use crate::web::loads::{Load, Reader, Sink, Target, Use, Via};
+use crate::web::text;
 
 impl Crawl<'_> {
     /// Follows what a script imports and loads, and notes what it names. Returns it, with any hosted copy of an engine's
@@ -35,13 +37,27 @@ impl Crawl<'_> {
             let is_in_text = !load.within.is_empty();
             if Sink::of(load) != Some(Sink::Import) {
                 self.load_later(&mut source, load)?;
-            } else if let Target::Local(specifier) = &load.target
-                && (is_in_text || requests.iter().all(|request| request.specifier != *specifier))
+            } else if let Some(specifier) = load.target.address()
+                && (is_in_text || requests.iter().all(|request| request.specifier != specifier))
             {
                 self.import_later(&source, specifier)?;
             }
             self.scripts.imports_in_text |= is_in_text && !load.is_inner && Sink::of(load) == Some(Sink::Import);
         }
+
+        // A library finds its own module, or a file that it names from its own address, beside itself.
+        let is_beside = |text: &str| {
+            text.ends_with(".wasm")
+                || ["\"", "'", "`"].iter().any(|quote| source.text.contains(&format!("URL({quote}{text}{quote}")))
+        };
+        let is_file = |text: &&String| {
+            address::has_file_type(text) && !text.contains(' ') && (!address::is_local(text) || is_beside(text))
+        };
+        survey
+            .strings
+            .iter()
+            .filter(is_file)
+            .for_each(|text| self.take_if_hosted(text, address::folder(&source.address)));
 
         // What an import names in full has been taken as a module.
         let is_settled = |load: &&Load| {
@@ -69,7 +85,48 @@ impl Crawl<'_> {
         Ok(source)
     }
 
+    /// Takes the file at an address that the page may load, if its host is to be embedded. A failure is only a warning.
+    pub(super) fn take_if_hosted(&mut self, written: &str, folder: &str) {
+        if self.folders.mirror.is_named(written, folder)
+            && !written.ends_with('/')
+            && url::Url::parse(written).map_or(true, |url| url.path() != "/")
+        {
+            self.take_hosted(written, folder).map(drop).unwrap_or_else(|error| ui::warn(error.message));
+        }
+    }
+
+    /// Takes a file of another host, and all that it loads if it is a style sheet.
+    fn take_hosted(&mut self, written: &str, folder: &str) -> Result<Option<String>> {
+        let mirror = &self.folders.mirror;
+        let Some(file) = mirror.take(written, folder, None)?.and_then(|path| mirror.file(&path)) else {
+            return Ok(None);
+        };
+        let path = file.name.clone();
+        if self.hosted.iter().all(|known| known.name != path) {
+            self.hosted.push(file.clone());
+            let (mut reader, is_sheet) = (Reader::default(), address::extension(&path) == "css");
+            let css = if is_sheet { file.read("the stylesheet", text::LARGEST)? } else { Vec::new() };
+            let _ = reader.sheet(&text::utf8(&css));
+            for inner in reader.finish().0.iter().filter_map(|load| load.target.address()) {
+                self.take_hosted(inner, address::folder(&path))?;
+            }
+        }
+        Ok(Some(path))
+    }
+
     fn load_later(&mut self, source: &mut Source, seen: &Load) -> Result<()> {
+        let is_file = !matches!(seen.usage, Use::Navigation | Use::Notice | Use::Connection | Use::Frame);
+        if let Target::Outside(written, _) = &seen.target
+            && is_file
+            && self.folders.mirror.is_named(written, address::folder(&source.address))
+        {
+            let path = self
+                .take_hosted(written, address::folder(&source.address))
+                .map_err(|error| source.place(seen.at, error))?;
+            let way = if seen.usage == Use::Script { Way::Element } else { Way::Worker };
+            self.asked.extend(path.filter(|_| matches!(seen.usage, Use::Script | Use::Import)).map(|path| (path, way)));
+            return Ok(());
+        }
         let way = match seen.usage {
             Use::Script => Way::Element,
             _ if seen.usage == Use::Worker || seen.via == Via::Function("importScripts".into()) => Way::Worker,
@@ -112,6 +169,15 @@ impl Crawl<'_> {
     /// Unless it `is_sure` to be made, a request for nothing is no mistake.
     fn import(&mut self, importer: &Source, request: &Request, is_sure: bool) -> Result<()> {
         let (folders, is_glues) = (self.folders, importer.author == Author::Glue);
+        let mapped = self.scripts.import_map.get(&request.specifier, &importer.address);
+        let (written, from) = mapped
+            .as_ref()
+            .map_or((&request.specifier, address::folder(&importer.address)), |mapped| (mapped, &folders.base));
+        if written.starts_with(['.', '/']) || !address::is_local(written) {
+            let taken = folders.mirror.take(written, from, None).map_err(|error| importer.place(request.offset, error));
+            // An address that a script only may import need not exist.
+            taken.map(drop).or_else(|error| if is_sure { Err(error) } else { Ok(()) })?;
+        }
         let (path, mut spellings) = match self.scripts.destination(&request.specifier, &importer.address, folders) {
             Destination::Outside { .. } => return Ok(()),
             Destination::Package(name) if is_glues && name.starts_with(TEMPLATE_SCHEME) => return Ok(()),
@@ -139,7 +205,6 @@ impl Crawl<'_> {
         }
 
         let clause = importer.text[..request.offset].rsplit("import").next().unwrap_or_default();
-        let written = self.scripts.import_map.get(&request.specifier, &importer.address);
         let load = ScriptLoad {
             names: request.names.clone(),
             default_name: clause.split([',', ' ', '\n', '\r', '\t']).find(|word| !word.is_empty()).map(String::from),
@@ -148,7 +213,7 @@ impl Crawl<'_> {
                 .game_packages
                 .iter()
                 .any(|name| format!("{path}/").starts_with(&format!("{name}/"))),
-            ..load(written.as_deref().unwrap_or(&request.specifier), &path, Way::Import, source.as_ref())
+            ..load(written, &path, Way::Import, source.as_ref())
         };
         if !is_sure
             && self.owner(&load).is_none()

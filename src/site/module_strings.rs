@@ -67,6 +67,23 @@ impl ModuleStrings {
         self.is_pointed_at[at] || at == 0 || matches!(self.data[at - 1], ..b' ' | b'"' | b'\'')
     }
 
+    /// The absolute addresses among the strings.
+    pub fn addresses(&self) -> BTreeSet<String> {
+        let address = |at: usize| {
+            let is_inside = |(index, byte): &(usize, &u8)| {
+                byte.is_ascii_graphic()
+                    && !b"\"'<>()`".contains(byte)
+                    && (*index == 0 || !self.is_pointed_at[at + index])
+            };
+            self.data[at..].iter().enumerate().take_while(is_inside).map(|(_, byte)| char::from(*byte)).collect()
+        };
+        ["http://", "https://"]
+            .iter()
+            .flat_map(|scheme| memchr::memmem::find_iter(&self.data, scheme))
+            .map(address)
+            .collect()
+    }
+
     /// The strings that could be a path or a part of one. Those of `format!` have a hole for each argument.
     pub fn paths(&self) -> BTreeSet<String> {
         let mut paths = BTreeSet::new();

@@ -134,9 +134,15 @@ impl Finder<'_> {
                 continue;
             }
             let place = |error: Error| error.at(path, text::line(text, load.at));
-            let file = match (&load.target, address::path(written, folder)) {
-                (Target::Outside(_, Some(url)), _) if self.exceptions.drops_host(url) => None,
-                (Target::Local(_), Some(asked)) if !self.exceptions.allows_file(&asked) => {
+            let integrity = element.and_then(|element| element.get("integrity"));
+            let hosted = (load.usage != Use::Frame).then(|| self.folders.mirror.take(written, folder, integrity));
+            let hosted = hosted.transpose().map_err(place)?.flatten();
+            let file = match (&load.target, hosted.clone().or_else(|| address::path(written, folder))) {
+                (Target::Outside(_, Some(url)), _) if hosted.is_none() && self.exceptions.drops_host(url) => None,
+                (_, Some(asked))
+                    if (hosted.is_some() || matches!(load.target, Target::Local(_)))
+                        && !self.exceptions.allows_file(&asked) =>
+                {
                     let is_folder = load.usage == Use::Frame && self.folders.place(&asked).is_dir();
                     let asked =
                         if is_folder { Mapping::join(asked.trim_end_matches('/'), "index.html") } else { asked };

@@ -117,6 +117,7 @@ impl Scripts {
         let folder = if mapped.is_some() { &folders.base } else { address::folder(importer) };
         let address = mapped.as_deref().unwrap_or(specifier).to_owned();
         match folders.path(&address, folder) {
+            Some(path) if folders.mirror.file(&path).is_some() => Destination::Path(path),
             Some(path) if address.starts_with(['.', '/']) => Destination::Path(path),
             None if ![TEMPLATE_SCHEME, "node:"].iter().any(|scheme| address.starts_with(scheme)) => {
                 Destination::Outside { address, is_mapped: mapped.is_some() }

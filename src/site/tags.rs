@@ -29,6 +29,8 @@ impl Crawl<'_> {
             (element.script_address(), page.loads.iter().find(is_its_address).map(|load| &load.target));
         let (mut kind, mut wanted) = (kind, None);
         let way = if kind == Kind::Module { Way::Import } else { Way::Tag };
+        let hosted = written.map(|written| folders.mirror.take(written, &folders.base, element.get("integrity")));
+        let hosted = hosted.transpose().map_err(|error| error.at(&place.0, place.1))?.flatten();
         let body = match (written, target, written.and_then(|written| folders.path(written, &folders.base))) {
             _ if kind == Kind::Classic && element.get("nomodule").is_some() => TagBody::Nothing,
             (None, ..) => {
@@ -36,7 +38,9 @@ impl Crawl<'_> {
                 let (path, address, text) = (place.0.clone(), folders.base.clone(), element.text.clone());
                 TagBody::Inline(self.follow(Source { path, address, text, kind, author })?)
             }
-            (Some(written), Some(Target::Local(_)), Some(path)) if !exceptions.allows_file(&path) => {
+            (Some(written), _, Some(path))
+                if (hosted.is_some() || matches!(target, Some(Target::Local(_)))) && !exceptions.allows_file(&path) =>
+            {
                 let own = element.get("charset").and_then(|label| Encoding::for_label(label.as_bytes()));
                 let source =
                     folders.find(&path).map(|file| read(&file, &path, kind, own.or(page.encoding))).transpose();

@@ -12,8 +12,10 @@ use super::references::References;
 use super::scripts::Scripts;
 use crate::engines::Glue;
 use crate::project::listing::is_hidden;
+use crate::settings::Exceptions;
 use crate::web::address;
 use crate::web::js::Author;
+use crate::web::loads::{Target, Use};
 
 pub struct Site {
     pub page: Page,
@@ -59,6 +61,14 @@ impl Site {
     /// Whether it is the built-in page around an engine that sees to everything, so that its needs are known.
     pub fn is_self_contained(&self) -> bool {
         self.glue.is_self_contained && self.is_built_in()
+    }
+
+    /// The address and the host of each script that the page goes without.
+    pub fn dropped_scripts(&self, exceptions: &Exceptions) -> Vec<(String, String)> {
+        let scripts = self.page.loads.iter().filter(|load| matches!(load.usage, Use::Script | Use::Import));
+        let urls =
+            scripts.filter_map(|load| if let Target::Outside(_, url) = &load.target { url.as_ref() } else { None });
+        urls.filter(|url| exceptions.drops_host(url)).map(|url| (url.to_string(), url.authority().to_owned())).collect()
     }
 
     /// The `href` of a `<base>` that leads to the page's own folder.

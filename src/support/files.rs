@@ -75,6 +75,51 @@ fn stage(path: &Path, bytes: &[u8]) -> Result<tempfile::NamedTempFile> {
     Ok(staged)
 }
 
+/// A folder that is out of the way until this is dropped, or until Ctrl-C. After a kill, the next build brings it back.
+pub struct SetAside(PathBuf);
+
+static SET_ASIDE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+impl SetAside {
+    pub fn new(folder: &Path) -> Result<Self> {
+        let _uninterrupted = temporary_files();
+        bring_back(folder);
+        if folder.exists() {
+            fs::rename(folder, hiding_place(folder)).doing("move", folder)?;
+        }
+        SET_ASIDE.lock().unwrap_or_else(PoisonError::into_inner).push(folder.to_owned());
+        Ok(Self(folder.to_owned()))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for SetAside {
+    fn drop(&mut self) {
+        let _uninterrupted = temporary_files();
+        let _ = fs::remove_dir_all(&self.0);
+        bring_back(&self.0);
+        SET_ASIDE.lock().unwrap_or_else(PoisonError::into_inner).retain(|folder| *folder != self.0);
+    }
+}
+
+fn hiding_place(folder: &Path) -> PathBuf {
+    folder.with_file_name(format!(".stickfight-{}", folder.file_name().unwrap_or_default().display()))
+}
+
+/// Whatever else has come to lie in its place stays.
+fn bring_back(folder: &Path) {
+    let hidden = hiding_place(folder);
+    if fs::rename(&hidden, folder).is_err() {
+        for entry in fs::read_dir(&hidden).into_iter().flatten().flatten() {
+            let _ = fs::rename(entry.path(), folder.join(entry.file_name()));
+        }
+        let _ = fs::remove_dir(hidden);
+    }
+}
+
 /// The files that are being written beside their places. Ctrl-C waits for this lock, and removes them.
 fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
     static FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -84,6 +129,7 @@ fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
         let _ = ctrlc::try_set_handler(|| {
             let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
             files.iter().for_each(|file| drop(fs::remove_file(file)));
+            SET_ASIDE.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|folder| bring_back(folder));
             std::process::exit(INTERRUPTED);
         });
     });
@@ -111,6 +157,48 @@ pub fn cache_folder() -> PathBuf {
         Some(folder) => std::path::absolute(&folder).unwrap_or_else(|_| folder.into()),
         None => dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("stickfight-build"),
     }
+}
+
+/// Copies a file, or a folder with all in it but for what `skips` names by its path inside.
+pub fn copy(from: &Path, to: &Path, skips: impl Fn(&Path) -> bool) -> Result<()> {
+    let within = |path: &Path| path.strip_prefix(from).unwrap_or(path).to_owned();
+    let entries = walkdir::WalkDir::new(from).into_iter().filter_entry(|entry| !skips(&within(entry.path())));
+    // A link is followed only where it leads to a file inside.
+    let is_inside = |path: &Path| path.is_file() && real_path(path).starts_with(real_path(from));
+    for entry in entries.flatten().filter(|entry| is_inside(entry.path())) {
+        let place = if entry.depth() == 0 { to.to_owned() } else { to.join(within(entry.path())) };
+        fs::create_dir_all(place.with_file_name(""))
+            .and_then(|()| fs::copy(entry.path(), &place))
+            .doing("write", &place)?;
+    }
+    Ok(())
+}
+
+/// A place in the cache, which is the same for the same `owner` and `purpose`.
+pub fn work_place(owner: &Path, purpose: &str) -> PathBuf {
+    let name = blake3::hash(owner.as_os_str().as_encoded_bytes()).to_hex();
+    real_path(&cache_folder().join("work").join(&name[..12]).join(purpose))
+}
+
+/// That place, as an empty folder.
+pub fn work_folder(owner: &Path, purpose: &str) -> Result<PathBuf> {
+    let folder = work_place(owner, purpose);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).doing("create the folder", &folder).map(|()| folder)
+}
+
+/// Keeps other builds from what `owner` names, until the result is dropped. Cargo's own lock ends when cargo exits.
+/// Where the cache cannot be written, the build goes ahead without one.
+pub fn wait_for_turn(owner: &Path) -> Option<fs::File> {
+    let folder = cache_folder().join("locks");
+    fs::create_dir_all(&folder).ok()?;
+    let lock =
+        fs::File::create(folder.join(&blake3::hash(owner.as_os_str().as_encoded_bytes()).to_hex()[..16])).ok()?;
+    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        ui::step("Waiting", format_args!("for another build in {}", ui::path(owner)));
+        lock.lock().ok()?;
+    }
+    Some(lock)
 }
 
 /// Resolves `.` and `..` as a URL does, by the text alone.

@@ -26,6 +26,11 @@ export function answeredAttribute(table, element, name, value) {
   const describes = tag === "link" && /canonical|alternate$|preconnect|dns-/i.test(element.getAttribute("rel") ?? "");
   const downloads = `${tag} ${attribute}` === "a href" && element.getAttribute("download") !== null;
   if (form === "url" ? describes : !downloads) return value;
+  // A module is linked already, so there is nothing to load early.
+  if (element instanceof HTMLLinkElement && element.rel === "modulepreload" && table.pathsFor(table.resolve(value) ?? new URL("data:,"))) {
+    setTimeout(() => element.dispatchEvent(new Event("load")));
+    return "";
+  }
   const answered = answeredAddress(table, `${value}`);
   if (element instanceof HTMLLinkElement) failLinkIfMissing(table, element, answered);
   // The page that the build put in a frame would hide its next one.

@@ -8,6 +8,7 @@ import { payload } from "./payload.js";
  * @property {Record<string, string>} types media types by file extension
  * @property {string[]} hostFiles paths that the host supplies
  * @property {[from: string, to: string][]} aliases a path that no file has is tried again with `to` in place of its start
+ * @property {Record<string, string>} hosted the paths of the files that came from other hosts, by their addresses
  * @property {string[][]} attributes those that load a file: their elements, their names, and the form of their value
  *
  * @typedef {object} Answer
@@ -88,6 +89,8 @@ export function fileTable(settings, home) {
    * @param {URL} url
    */
   function pathsFor(url) {
+    const hosted = settings.hosted[url.href.split("#")[0].replace(/^file:(?=\/\/[^/])/, "https:")];
+    if (hosted) return [hosted];
     if (url.protocol !== page.protocol || url.host !== page.host) return undefined;
     // The page was written for the root of a site, and any folder above it may be what the address takes for that.
     const [whole, folders] = [pathOf(url), pathOf(page).split("/")];

@@ -150,6 +150,25 @@ fn a_lock_file_too_old_for_this_rust_gets_the_update_that_mends_it() {
 }
 
 #[test]
+fn a_wasm_bindgen_that_is_too_old_is_found_before_the_compile() {
+    let sandbox = Sandbox::new();
+    publish(&sandbox, "wasm-bindgen", "0.2.80", "", "compile_error!(\"it was compiled\");");
+    sandbox.game_crate(".", "game", "[dependencies]\nwasm-bindgen = '0.2'");
+    Run::of(Command::new("cargo").args(["generate-lockfile", "--offline"]).current_dir(sandbox.path("."))).exits(0);
+    sandbox.run(&["--offline"]).exits(1).says("too old for this Rust").never_says("it was compiled");
+}
+
+#[test]
+fn a_game_that_fails_is_pointed_at_the_feature_that_its_project_passes() {
+    let sandbox = Sandbox::new().with_browser();
+    sandbox.game_crate(".", "game", "[features]\nsound = []\npages = []");
+    sandbox.write("src/lib.rs", game_source("if cfg!(feature = \"pages\") { 42 } else { panic!() }"));
+    let readme = "`cargo run --features sound`\n\n    cargo build --target wasm32-unknown-unknown --features pages";
+    sandbox.write("README.md", readme).run(&[]).exits(5).says("README.md builds it with `--features pages`");
+    sandbox.run(&["--features", "pages"]).exits(0);
+}
+
+#[test]
 fn binaries_and_examples_are_chosen_by_name() {
     let sandbox = Sandbox::new();
     let program = format!("#![no_main]\n{}", game_source("42"));

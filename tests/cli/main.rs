@@ -6,6 +6,8 @@ mod bundlers;
 mod cargo;
 mod damage;
 mod default_game;
+mod dioxus;
+mod embedded_hosts;
 mod engines;
 mod exceptions;
 mod files;
@@ -17,6 +19,8 @@ mod layout;
 mod modules;
 mod notices;
 mod outputs;
+#[cfg(unix)]
+mod own_build;
 mod own_page;
 mod pack;
 mod packing;

@@ -1,6 +1,6 @@
-//! `--notice`: texts, such as licences, that a page carries whole.
+//! `--notice` and `--licenses`: texts, such as licences, that a page carries whole.
 
-use crate::support::{Browser, Sandbox};
+use crate::support::{Browser, Sandbox, manifest};
 
 const NOTICES: &str = "document.getElementById('gameNotices').content.textContent";
 const LICENCE: &str = "Copyright \u{a9} Zo\u{eb} <zoe@example.com> &amp; \u{4e2d}\n\n    https://example.com/licence\n\
@@ -62,4 +62,30 @@ fn a_bad_notice_is_refused_and_a_good_one_is_never_replaced() {
     }
     sandbox.run(&["--wasm", "game.wasm", "--notice", "notes.md", "--summary", "notes.md"]).exits(2);
     assert_eq!(sandbox.read("notes.md"), "Mine.");
+}
+
+#[test]
+fn licenses_gives_each_text_once_and_every_copyright_line_and_names_a_crate_with_none() {
+    let sandbox = Sandbox::new();
+    let terms = "Use it as you like, so long as\nthis line stays with it.";
+    for (name, licence) in [
+        ("one", format!("Copyright (c) 2019 First Holder\n\n{terms}")),
+        ("two", format!("The Own License\n\nCopyright 2021 Second Holder\n\n{}", terms.replace('\n', " "))),
+        ("tool", "Copyright 2022 Only At Build Time\n\nOther terms.".to_owned()),
+        ("bare", String::new()),
+    ] {
+        sandbox
+            .write(&format!("{name}/Cargo.toml"), manifest(name, ""))
+            .write(&format!("{name}/src/lib.rs"), "#![no_std]");
+        sandbox.write(&format!("{name}/{}", if licence.is_empty() { "README" } else { "LICENSE" }), licence);
+    }
+    let uses = "[dependencies]\none.path = '../one'\ntwo.path = '../two'\nbare.path = '../bare'\n\
+                [build-dependencies]\ntool.path = '../tool'";
+    sandbox.game_crate("game", "game", uses).write("game/build.rs", "fn main() {}");
+    let run = sandbox.run(&["--manifest-path", "game/Cargo.toml", "--licenses"]);
+    run.exits(0).says("no licence was found for bare 0.1.0").never_says("for game 0.1.0");
+    let page = sandbox.read("dist/index.html");
+    let count = |text: &str| page.matches(text).count();
+    assert_eq!(["First Holder", "Second Holder", "Use it as you like", "At Build Time"].map(count), [1, 1, 1, 0]);
+    assert_eq!(["Rust Project Contributors", "Permission is hereby granted"].map(count), [1, 1]);
 }

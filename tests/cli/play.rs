@@ -92,14 +92,31 @@ fn requests_that_the_policy_blocked_still_fail() {
 }
 
 #[test]
-fn an_allowed_host_fails_nothing_and_is_still_not_reached() {
+fn an_allowed_host_on_loopback_is_reached_and_no_other_port_is() {
+    let (stub, other) = (Server::new(""), Server::new(""));
+    let page = format!("{HEAD}<script src='{}'></script>", stub.url());
+    let (run, report) = play(&page, &["--allow-host", &stub.host(), "--allow-blank"]);
+    run.exits(0);
+    assert_eq!((&report["play"]["allowed_requests"], stub.requests()), (&json!([stub.url()]), vec!["/".to_owned()]));
+
+    let page = format!("{page}<script src='{}sdk.js'></script>", other.url());
+    play(&page, &["--allow-host", &stub.host(), "--allow-blank"]).0.exits(4);
+    assert_eq!(other.requests(), [""; 0]);
+}
+
+#[test]
+fn any_host_may_be_allowed_and_a_script_that_was_refused_is_named() {
     let server = Server::new("");
     let url = server.url();
-    let page = format!("{HEAD}<script src='{url}sdk.js'></script><script>fetch('{url}scores')</script>");
-    let (run, report) = play(&page, &["--allow-host", &server.host(), "--allow-blank"]);
-    run.exits(0);
+    let page =
+        format!("{HEAD}<script src='{url}sdk.js'></script><script>fetch('{url}scores').catch(() => {{}})</script>");
+    let (run, report) = play(&page, &["--allow-host", "*", "--allow-blank"]);
+    run.exits(0).says("no longer self-contained");
     assert_lists(&report["play"]["allowed_requests"], &["/sdk.js", "/scores"]);
-    assert_eq!((&report["play"]["blank"], server.requests().len()), (&json!(true), 0));
+
+    let (run, _) = play(&format!("{page}<script>sdk.start()</script>"), &["--allow-host", "*", "--allow-blank"]);
+    run.exits(5).says("and so refused").says(&format!("{url}sdk.js"));
+    assert_eq!(server.requests(), [""; 0]);
 }
 
 #[test]
@@ -157,7 +174,7 @@ fn a_panic_is_reported_first_with_its_message() {
 #[test]
 fn a_page_that_shows_no_frames_fails_though_its_request_is_allowed() {
     let server = Server::new("");
-    let (run, report) = play(&fixture("gone.html", &server), &["--allow-host", &server.host(), "--allow-blank"]);
+    let (run, report) = play(&fixture("gone.html", &server), &["--allow-host", "*", "--allow-blank"]);
     run.exits(5).says("no frames");
     assert_eq!((failed_gates(&report), server.requests().len()), (vec!["play-frames"], 0));
 }

@@ -9,7 +9,7 @@ use crate::support::{Browser, Sandbox, game_source, wait_for};
 
 const PANEL: &str = "document.getElementById('stickfight-status')?.textContent";
 
-struct Serving {
+pub struct Serving {
     child: Child,
     host: String,
 }
@@ -19,7 +19,7 @@ impl Serving {
         Self::of(sandbox.command(&["serve", "--port", "0"]).args(flags))
     }
 
-    fn of(command: &mut Command) -> Self {
+    pub fn of(command: &mut Command) -> Self {
         Self::logging(command, Stdio::null())
     }
 
@@ -29,7 +29,7 @@ impl Serving {
         Self { child, host: first_line.split('/').nth(2).unwrap().to_owned() }
     }
 
-    fn browser(&self) -> Browser {
+    pub fn browser(&self) -> Browser {
         Browser::open(&format!("http://{}/", self.host))
     }
 

@@ -45,14 +45,71 @@ fn trunks_settings_choose_features_where_the_tag_does_not() {
 }
 
 #[test]
-fn a_missing_file_gets_the_hooks_command_which_is_not_run() {
+fn trunks_variables_overrule_its_settings() {
     let sandbox = Sandbox::new();
-    sandbox.write("Cargo.toml", manifest("pond", "")).write("src/main.rs", "fn main() {}").write("a b.in", "");
+    two_binaries(&sandbox, ".", "");
     sandbox
-        .write("Trunk.toml", "[[hooks]]\nstage = 'pre_build'\ncommand = 'cp'\ncommand_arguments = ['a b.in', 'a.css']");
-    sandbox.write("index.html", "<link data-trunk rel=css href=a.css>");
-    sandbox.run(&[]).exits(2).says("index.html:1: a.css does not exist").says("cp 'a b.in' a.css");
-    assert!(!sandbox.path("a.css").exists());
+        .write("Trunk.toml", "[build]\nfeatures = 'extra'")
+        .write("index.html", "<link data-trunk rel=rust data-bin=play>");
+    let variables = [("TRUNK_BUILD_FEATURES", "browser"), ("TRUNK_BUILD_NO_DEFAULT_FEATURES", "true")];
+    Run::of(sandbox.command(&[]).envs(variables)).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn hooks_run_at_their_stages_with_trunks_environment() {
+    let sandbox = Sandbox::new();
+    let hook = |stage: &str, line: &str| {
+        format!("[[hooks]]\nstage = '{stage}'\ncommand = 'sh'\ncommand_arguments = ['-c', '{line}']\n")
+    };
+    let hooks = [
+        hook("post_build", r#"cd "$TRUNK_STAGING_DIR" && sed s/EARLY/late/ index.html > new && mv new index.html"#),
+        hook("build", r#"echo "p { height: 9px }" > "$TRUNK_STAGING_DIR/all.css""#),
+        hook("pre_build", r#"echo "p { width: 7px }" > "$TRUNK_SOURCE_DIR/a.css""#),
+    ];
+    let page = "<link data-trunk rel=css href=a.css><link rel=stylesheet href=/all.css><p id=text>EARLY</p>";
+    sandbox.idle_game().write("Trunk.toml", hooks.concat()).write("index.html", page).write(".gitignore", "*.css");
+    let build = || sandbox.run(&["--wasm", "game.wasm", "--template", "index.html"]);
+    build().exits(0).says("Trunk's pre_build hook");
+    sandbox.plays(|browser| {
+        assert_eq!(browser.eval("[text.innerText, text.offsetWidth, text.offsetHeight].join()"), "late,7,9");
+    });
+
+    let page = sandbox.read("dist/index.html");
+    sandbox.write("Trunk.toml", hook("pre_build", "exit 3"));
+    build().exits(1).says("`sh -c 'exit 3'` failed");
+    assert!(sandbox.read("dist/index.html") == page);
+}
+
+#[cfg(unix)]
+#[test]
+fn dart_sass_is_preferred_where_it_is_on_path() {
+    let sandbox = Sandbox::new();
+    sandbox.idle_game().write("index.html", "<link data-trunk rel=scss href=a.scss>").write("a.scss", "p { top: 0 }");
+    sandbox.program("bin/sass", r#"[ "$1" = --version ] && echo 1.90.0 || echo ".by-dart{top:0}""#);
+    let mut command = sandbox.command(&["--wasm", "game.wasm", "--template", "index.html"]);
+    Run::of(command.env("PATH", sandbox.first_on_path("bin"))).exits(0);
+    assert!(sandbox.read("dist/index.html").contains(".by-dart"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_node_package_is_downloaded_from_its_registry_once() {
+    let (sandbox, files) = (Sandbox::new(), Sandbox::new());
+    let registry = Server::of_folder(&files.path(""));
+    files.write("package/dice.js", "var sides = 6");
+    Run::of(std::process::Command::new("tar").args(["czf", "dice.tgz", "package"]).current_dir(files.path("")))
+        .exits(0);
+    files.write("dice/1.0.0", format!(r#"{{ "dist": {{ "tarball": "{}dice.tgz" }} }}"#, registry.url()));
+    let package = format!("[[node_packages]]\nname = 'dice'\nversion = '1.0.0'\nregistry = '{}'", registry.url());
+    sandbox.idle_game().write("Trunk.toml", package);
+    sandbox.write("index.html", "<script data-trunk src=target/node_modules/dice/1.0.0/dice.js></script>");
+    let arguments = ["--wasm", "game.wasm", "--template", "index.html", "--offline"];
+    sandbox.run(&arguments).exits(1).says("without --offline");
+    sandbox.run(&arguments[..4]).exits(0);
+    sandbox.run(&arguments).exits(0);
+    sandbox.plays(|browser| browser.wait_until("self.sides == 6"));
+    assert_eq!(registry.requests(), ["/dice/1.0.0", "/dice.tgz"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Waits for the user to save something that the page is made from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -11,9 +11,10 @@ use walkdir::WalkDir;
 
 use crate::commands::plan::Plan;
 use crate::compile;
-use crate::project::{Crate, ModuleSource};
+use crate::project::{Crate, ModuleSource, Project};
 use crate::support::error::{Error, Result};
 use crate::support::files::real_path;
+use crate::support::steps::Run;
 use crate::support::ui;
 
 /// An editor's save is often several events. They count as one until this long has passed without another.
@@ -21,8 +22,7 @@ const SETTLE: Duration = Duration::from_millis(15);
 
 /// Files that are sources wherever they lie. Any other counts only if the build is known to read it, so that a log
 /// written into the project cannot start one build after another.
-const SOURCE_ENDINGS: [&str; 12] =
-    ["rs", "toml", "lock", "html", "htm", "tera", "js", "mjs", "json", "css", "scss", "sass"];
+const SOURCE_ENDINGS: &str = "rs toml lock html htm tera js mjs json css scss sass ts mts tsx jsx svelte vue";
 const MEDIA_KINDS: [&str; 4] = ["image", "font", "audio", "video"];
 
 pub struct Watch {
@@ -34,6 +34,9 @@ pub struct Watch {
     /// Files, and folders of assets, in which any change counts.
     inputs: BTreeSet<PathBuf>,
     watched: BTreeSet<PathBuf>,
+    project: Project,
+    /// What each file held when a step of the project's last wrote it.
+    written: BTreeMap<PathBuf, blake3::Hash>,
 }
 
 impl Watch {
@@ -47,6 +50,8 @@ impl Watch {
             trees: BTreeSet::new(),
             inputs: BTreeSet::new(),
             watched: BTreeSet::new(),
+            project: Project::default(),
+            written: BTreeMap::new(),
         })
     }
 
@@ -56,6 +61,8 @@ impl Watch {
         let Plan { settings, project } = plan;
         let pages = project.page.iter().map(|page| &page.path).chain(&settings.script);
         self.trees.extend(pages.filter_map(|file| Some(real_path(file).parent()?.to_owned())));
+        self.trees.extend(project.bundler_folder().map(Path::to_owned));
+        self.project = project.clone();
         self.crates = project.modules.iter().filter_map(ModuleSource::as_crate).cloned().collect();
         let folders = self.crates.iter().flat_map(|game| [&game.root].into_iter().chain(&game.outside_folders));
         self.trees.extend(folders.map(|folder| real_path(folder)));
@@ -91,16 +98,35 @@ impl Watch {
     /// Returns once something has changed, and the changes have stopped.
     pub fn wait(&mut self) -> Result<()> {
         self.include(&Vec::from_iter(self.crates.iter().flat_map(compile::files_read)));
-        loop {
-            let event = self.events.recv().map_err(cannot_watch)?;
+        let runs = self.project.step_runs();
+        let is_due = |watch: &mut Self, event: notify::Result<Event>, is_from_build| {
             // A lost event might have been a save.
-            if event.is_err() || event.is_ok_and(|event| self.matters(&event)) {
-                break;
-            }
+            event.map_or(true, |event| watch.matters(&event) && !watch.is_written_again(&event, &runs, is_from_build))
+        };
+        let during_build: Vec<_> = self.events.try_iter().collect();
+        let mut has_changed =
+            during_build.into_iter().map(|event| is_due(self, event, true)).filter(|due| *due).count() > 0;
+        while !has_changed {
+            let event = self.events.recv().map_err(cannot_watch)?;
+            has_changed = is_due(self, event, false);
         }
         while self.events.recv_timeout(SETTLE).is_ok_and(|event| event.is_ok_and(|event| is_change(&event))) {}
         self.events.try_iter().for_each(drop);
         Ok(())
+    }
+
+    /// Whether it only tells of a hook or a bundler that has written the same again, which must not start a build.
+    fn is_written_again(&mut self, event: &Event, runs: &[Run], is_from_build: bool) -> bool {
+        let mut is_same = |path: &PathBuf| match path.metadata().and_then(|facts| facts.modified()) {
+            Ok(time) if runs.iter().any(|run| run.contains(&time)) => {
+                let hash = blake3::hash(&std::fs::read(path).unwrap_or_default());
+                self.written.insert(path.clone(), hash) == Some(hash)
+            }
+            Ok(_) => false,
+            // It came and went during the build, as a bundler's own copy of its settings does.
+            Err(_) => is_from_build,
+        };
+        !runs.is_empty() && !event.need_rescan() && event.paths.iter().filter(|path| !is_same(path)).count() == 0
     }
 
     fn add(&mut self, folder: PathBuf) {
@@ -136,7 +162,7 @@ fn is_change(event: &Event) -> bool {
 }
 
 fn is_source(path: &Path) -> bool {
-    let is_code = path.extension().is_some_and(|ending| SOURCE_ENDINGS.iter().any(|known| ending == *known));
+    let is_code = path.extension().is_some_and(|ending| SOURCE_ENDINGS.split(' ').any(|known| ending == known));
     is_code || mime_guess::from_path(path).first().is_some_and(|kind| MEDIA_KINDS.contains(&kind.type_().as_str()))
 }
 
@@ -149,7 +175,7 @@ fn is_hidden(path: &Path) -> bool {
 /// Those, and what tools write: cargo marks its folders with CACHEDIR.TAG.
 fn is_skipped(path: &Path) -> bool {
     is_hidden(path)
-        || ["node_modules", "dist", "target"].iter().any(|name| path.ends_with(name))
+        || ["node_modules", "dist", "target", "pkg"].iter().any(|name| path.ends_with(name))
         || path.join("CACHEDIR.TAG").exists()
 }
 

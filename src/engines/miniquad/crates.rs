@@ -46,6 +46,7 @@ pub fn fetch(module: &[u8], interface: &ModuleInterface, offline: bool) -> Resul
             name: package.name.to_string(),
             version: package.version.to_string(),
             folder,
+            is_linked: true,
             is_local: false,
         })
     });

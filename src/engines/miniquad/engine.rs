@@ -113,8 +113,11 @@ impl Miniquad {
             "env" => !missing.contains(import.name),
             other => self.bindings.is_some() || page.supplies(other, import.name),
         });
-        check
-            .map_err(|error| error.help("pass the plugin with --script, or the page that loads it with --template"))?;
+        check.map_err(|error| {
+            let crates = Vec::from_iter(plugins::declaring(&self.packages, &missing)).join(", ");
+            let who = if crates.is_empty() { "pass the plugin".to_owned() } else { format!("{crates} needs its JS plugin, which its crate does not hold: get that from its repository, and pass it") };
+            error.help(format!("{who} with --script, or the page that loads it with --template"))
+        })?;
         if !lacking.is_empty() {
             let (file, names) = (ui::path(&runtime.path), lacking.join(", "));
             ui::warn(format_args!("{file} lacks {names}; as on a web server, a call of one only logs a warning"));

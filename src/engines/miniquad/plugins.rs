@@ -71,3 +71,14 @@ pub fn with_own_scope<'a>(plugin: Source, shared: impl Iterator<Item = &'a Strin
     let shared: String = shared.map(|name| format!("globalThis.{name} = {name};\n")).collect();
     Source { text: format!("(function () {{\n{}\n;{shared}}})();", plugin.text), ..plugin }
 }
+
+/// The crates whose sources declare one of `imports`, each with its version.
+pub fn declaring(packages: &[Dependency], imports: &BTreeSet<&str>) -> BTreeSet<String> {
+    let declares = |package: &&Dependency| {
+        let files = walkdir::WalkDir::new(package.folder.join("src")).into_iter().flatten();
+        let mut sources = files.flat_map(|file| std::fs::read_to_string(file.path()));
+        sources.any(|code| imports.iter().any(|name| code.contains(&format!("fn {name}("))))
+    };
+    let linked = packages.iter().filter(|package| package.is_linked);
+    linked.filter(declares).map(|package| format!("{} {}", package.name, package.version)).collect()
+}

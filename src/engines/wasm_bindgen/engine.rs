@@ -109,6 +109,19 @@ fn with_our_start(glue: &Source, with_miniquad: bool, uses_winit: bool) -> Resul
     js::replace_function(glue, "__wbg_init", &format!("{imports} {start}"))
 }
 
+/// Has a router, which is what changes the history, read the page's path through `templates/layer/history.js`.
+fn with_sites_path(glue: &str) -> String {
+    let line = |line: &str| {
+        let address = line.trim().strip_prefix("const ret = ").and_then(|rest| rest.strip_suffix(".pathname;"));
+        let address = address.filter(|_| glue.contains(".pushState("));
+        address.map_or_else(
+            || format!("{line}\n"),
+            |own| format!("const ret = globalThis.$$linked_pathname?.({own}) ?? {own}.pathname;\n"),
+        )
+    };
+    glue.lines().map(line).collect()
+}
+
 /// A module that makes the glue at `specifier` the global that `--target no-modules` would.
 fn as_global(specifier: &str) -> String {
     format!("import init, * as glue from {}; globalThis.{GLOBAL} = Object.assign(init, glue);", js::quote(specifier))
@@ -126,7 +139,11 @@ impl WasmBindgen {
         let (name, glue) = (input.name(), &generated.glue);
         let linked = if input.is_game {
             let uses_winit = memmem::find(&generated.module, WINIT_EXIT.as_bytes()).is_some();
-            with_our_start(&Source::glue(format!("{name}.js"), Kind::Module, glue), is_joined, uses_winit)?
+            with_our_start(
+                &Source::glue(format!("{name}.js"), Kind::Module, with_sites_path(glue)),
+                is_joined,
+                uses_winit,
+            )?
         } else {
             // The names in it are another module's, which must stay as they are.
             js::as_written(glue)
@@ -348,6 +365,10 @@ impl Engine for WasmBindgen {
             rest.split(['(', ' ']).next().map(String::from)
         });
         declared.collect()
+    }
+
+    fn generated_glue(&self) -> &str {
+        &self.generated.glue
     }
 
     fn can_load_files(&self) -> bool {

@@ -20,17 +20,16 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Writes `NAME.js`, `NAME_bg.wasm` and `snippets/` into `folder`.
-    pub fn run(&self, module: &Path, folder: &Path, name: &str) -> Result<()> {
+    /// Writes `NAME.js`, `NAME_bg.wasm` and `snippets/` into `folder`. For a package's `target`, it writes types too.
+    pub fn run(&self, module: &Path, folder: &Path, name: &str, target: Option<&str>) -> Result<()> {
         let mut command;
         if let Some(program) = self.on_path() {
             command = Command::new(program);
-            command
-                .args(["--target", "web", "--no-typescript", "--out-name", name, "--out-dir"])
-                .args([folder, module]);
+            command.args(["--target", target.unwrap_or("web")]).args(target.is_none().then_some("--no-typescript"));
+            command.args(["--out-name", name, "--out-dir"]).args([folder, module]);
         } else {
             command = Command::new(self.driver()?);
-            command.args([module, folder]).arg(name);
+            command.args([module, folder]).args([name, target.unwrap_or("web")]).args(target.map(|_| "--typescript"));
         }
         let output = command.stdin(Stdio::null()).output().doing("run", Path::new(command.get_program()))?;
         let remarks = String::from_utf8_lossy(&output.stderr);

@@ -3,6 +3,7 @@
 mod engine;
 mod generator;
 mod output;
+pub mod package;
 
 #[cfg(test)]
 pub use engine::LINKAGE;

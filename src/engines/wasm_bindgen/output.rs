@@ -83,7 +83,7 @@ pub fn is_unprocessed(interface: &ModuleInterface) -> bool {
     interface.custom_section(SECTION).is_some() || interface.imports.iter().any(|import| import.module == PLACEHOLDER)
 }
 
-fn generator(compiled: &Compiled, interface: &ModuleInterface, offline: bool) -> Result<Generator> {
+pub fn generator(compiled: &Compiled, interface: &ModuleInterface, offline: bool) -> Result<Generator> {
     let locked = compiled.packages.iter().find(|package| package.name == "wasm-bindgen");
     let version =
         locked.map(|package| package.version.clone()).or_else(|| declared_version(interface)).ok_or_else(|| {
@@ -110,7 +110,7 @@ fn run(generator: &Generator, module: &[u8], name: &str) -> Result<Vec<u8>> {
         let folder = tempfile::tempdir().doing("create a folder in", &std::env::temp_dir())?;
         let (input, output) = (folder.path().join("input.in.wasm"), folder.path().join(format!("{name}_bg.wasm")));
         fs::write(&input, module).doing("write", &input)?;
-        generator.run(&input, folder.path(), name)?;
+        generator.run(&input, folder.path(), name, None)?;
         collect(folder.path(), name, &fs::read(&output).doing("read", &output)?)
     })
 }

@@ -25,7 +25,7 @@ const ARGUMENTS: &[&str] = &[
     "--enable-unsafe-swiftshader",
     // Everything goes to the proxy, loopback too. What would pass it by finds no name and sends no UDP.
     "--proxy-bypass-list=<-loopback>",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

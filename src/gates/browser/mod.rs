@@ -53,7 +53,7 @@ pub fn visit<T>(
 ) -> Result<Visit<T>> {
     let own_traffic = Proxy::closed()?;
     let (_chrome, socket) = Chrome::start(program, &own_traffic.origin())?;
-    let (tab, events) = Tab::open(&socket, &proxy.origin(), patience).map_err(|cause| {
+    let (tab, events) = Tab::open(&socket, proxy, patience).map_err(|cause| {
         Error::build(format!("could not drive {}: {cause}", ui::path(program)))
             .help("set CHROME to a recent Chrome or Chromium")
     })?;

@@ -15,6 +15,8 @@ pub type WebServer = Arc<dyn Fn(&str) -> Option<(Vec<u8>, String)> + Send + Sync
 pub struct Proxy {
     server: Arc<Server>,
     refused: Arc<Mutex<Vec<String>>>,
+    /// The hosts on this machine that the browser may reach without it.
+    pub bypass: Vec<String>,
 }
 
 impl Proxy {
@@ -31,11 +33,13 @@ impl Proxy {
     pub fn of(site: WebServer) -> Result<Self> {
         let server = Server::http("127.0.0.1:0");
         let server = server.map_err(|cause| Error::build(format!("could not listen on loopback: {cause}")))?;
-        let proxy = Self { server: Arc::new(server), refused: Arc::default() };
+        let proxy = Self { server: Arc::new(server), refused: Arc::default(), bypass: Vec::new() };
         let (server, refused, root) = (proxy.server.clone(), proxy.refused.clone(), proxy.origin());
         thread::spawn(move || {
             for request in server.incoming_requests() {
-                let path = request.url().strip_prefix(&root).filter(|path| path.starts_with('/'));
+                // A request that has passed the proxy by, since all of this machine may be reached, has only its path.
+                let path = Some(request.url().strip_prefix(&root).unwrap_or(request.url()))
+                    .filter(|path| path.starts_with('/'));
                 let answer = path.filter(|_| *request.method() == Method::Get).and_then(|path| site(&file_at(path)));
                 // A browser that has hung up needs no answer.
                 let _ = match answer
@@ -43,7 +47,10 @@ impl Proxy {
                 {
                     Some((body, kind)) => http::respond(request, Response::from_data(body).with_header(kind)),
                     None => {
-                        refused.lock().expect("no holder panics").push(request.url().to_owned());
+                        refused
+                            .lock()
+                            .expect("no holder panics")
+                            .push(path.map_or_else(|| request.url().to_owned(), |path| format!("{root}{path}")));
                         let status = if path.is_some() { 404 } else { 403 };
                         http::respond(request, Response::empty(status))
                     }

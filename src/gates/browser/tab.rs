@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::devtools::{CallError, Event, Session};
+use super::proxy::Proxy;
 
 pub const WIDTH: u32 = 960;
 pub const HEIGHT: u32 = 540;
@@ -25,14 +26,17 @@ pub struct Tab {
 
 impl Tab {
     /// The context's own proxy hears only what the page asks for, and none of the browser's own traffic.
-    pub fn open(socket: &Url, proxy: &str, patience: Duration) -> Result<(Self, Receiver<Event>), String> {
+    pub fn open(socket: &Url, proxy: &Proxy, patience: Duration) -> Result<(Self, Receiver<Event>), String> {
         let (browser, events) = Session::connect(socket, patience).map_err(|cause| cause.to_string())?;
         Ok((Self::set_up(&browser, proxy).map_err(|cause| cause.to_string())?, events))
     }
 
-    fn set_up(browser: &Session, proxy: &str) -> Result<Self, CallError> {
+    fn set_up(browser: &Session, proxy: &Proxy) -> Result<Self, CallError> {
         let version = browser.call("Browser.getVersion", json!({}))?;
-        let settings = json!({ "proxyServer": proxy, "proxyBypassList": "<-loopback>" });
+        // Of these rules, a later one wins.
+        let bypass =
+            Vec::from_iter(["<-loopback>"].into_iter().chain(proxy.bypass.iter().map(String::as_str))).join(";");
+        let settings = json!({ "proxyServer": proxy.origin(), "proxyBypassList": bypass });
         let context = &browser.call("Target.createBrowserContext", settings)?["browserContextId"];
         browser.call("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": context }))?;
 

@@ -14,6 +14,7 @@ pub use self::options::PlayOptions;
 use self::player::Seen;
 use super::browser::{self, Proxy, Visit};
 use super::{Failed, Play, requests};
+use crate::settings::Host;
 use crate::support::error::Result;
 use crate::support::ui;
 
@@ -29,7 +30,9 @@ pub struct Played {
 pub fn run(page: &[u8], options: &PlayOptions) -> Result<Played> {
     let program = &browser::find()?;
     ui::step("Playing", format_args!("for {} seconds in {}", player::PLAY_TIME.as_secs(), ui::path(program)));
-    let proxy = Proxy::serving(page, requests::charset(page))?;
+    let mut proxy = Proxy::serving(page, requests::charset(page))?;
+    proxy.bypass =
+        options.exceptions.allow_host.iter().filter(|host| host.is_loopback()).map(Host::authority).collect();
     let (url, patience) = (&proxy.page_url(), browser::patience(page.len()));
     let mut seen = Seen::default();
     let Visit { browser, mut record, mut outcome } = browser::visit(program, &proxy, patience, |tab, _| {

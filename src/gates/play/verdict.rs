@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use url::Url;
+
 use super::PlayOptions;
 use crate::gates::remedies::{self, listed};
 use crate::gates::{Failed, Gate, Play};
@@ -54,6 +56,20 @@ pub fn judge(figures: &Play, hang: Option<Failed>, options: &PlayOptions) -> (Ve
         _ => {}
     }
     failures.extend(hang);
+    let is_reached =
+        |url: Url| options.exceptions.allow_host.iter().any(|host| host.is_loopback() && host.allows(&url));
+    let refused: Vec<_> = traffic
+        .allowed_requests
+        .iter()
+        .filter(|own| *own != "/favicon.ico" && !Url::parse(own).is_ok_and(is_reached))
+        .cloned()
+        .collect();
+    let has_stopped = |failed: &&mut Failed| matches!(failed.gate, Gate::PlayErrors | Gate::PlayBlank | Gate::PlayHang);
+    if let Some(failed) = failures.iter_mut().find(has_stopped).filter(|_| !refused.is_empty()) {
+        failed.message += &listed("\nthat may be because the gate reaches no other machine, and so refused:", &refused);
+        let stub = "let the game start without them, as it must under an ad blocker; or test against a stub on an allowed host such as localhost:8080";
+        failed.help = Some(format!("{stub}\n{}", failed.help.take().unwrap_or_default()));
+    }
     (failures, warning)
 }
 

@@ -1,5 +1,7 @@
 //! What a finished page can do with each load, under its own policy and its own layer of embedded files.
 
+use url::Url;
+
 use super::FindingKind;
 use crate::link::Layer;
 use crate::link::bundle::{Bundle, SERVED_SCRIPT};
@@ -8,6 +10,19 @@ use crate::support::ui::excerpt;
 use crate::web::address::{self, HOLE};
 use crate::web::loads::{Load, Sink, Target, Use, Via};
 use crate::web::policy;
+
+/// Parts of the names of hosts that only count visitors. They decide nothing but the order of the advice.
+const TRACKERS: [&str; 9] = [
+    "analytics",
+    "googletagmanager",
+    "plausible",
+    "goatcounter",
+    "gc.zgo.at",
+    "umami",
+    "cloudflareinsights",
+    "hotjar",
+    "statcounter",
+];
 
 pub enum Ruling {
     Harmless,
@@ -43,6 +58,10 @@ impl PayloadLayer {
         // One step in is the packed script, whose own calls were led to the layer.
         let in_text = |sink| if sink == Sink::Import && load.within.len() != 1 { Sink::ImportInText } else { sink };
         !load.is_inner && Sink::of(load).is_some_and(|sink| self.record.sinks.contains(&in_text(sink)))
+    }
+
+    fn has_hosted(&self, url: &Url) -> bool {
+        self.record.others.contains(&url[..url::Position::AfterQuery])
     }
 
     /// Whether an address, which may be partly computed, can be that of one of the files. It may start from a script's
@@ -84,6 +103,16 @@ impl Rules<'_> {
             load.usage == Use::Fetch && load.target.address().is_some_and(|address| address.contains(HOLE));
         let or_pattern = |kind| if is_pattern { FindingKind::Waivable(Waiver::PartlyComputed) } else { kind };
         let (is_harmless, kind) = match &load.target {
+            Target::Outside(_, Some(url))
+                if layer.is_some_and(|layer| layer.intercepts(load) && layer.has_hosted(url)) =>
+            {
+                return Ruling::Harmless;
+            }
+            Target::Outside(_, None) | Target::Computed
+                if self.exceptions.allows_any_host() && load.usage != Use::Navigation =>
+            {
+                return Ruling::Harmless;
+            }
             Target::Outside(_, Some(url)) if self.exceptions.allows_host(url) => {
                 (self.policies.iter().all(|own| policy::admits(own, load.usage, url)), FindingKind::Blocked)
             }
@@ -175,8 +204,19 @@ impl Rules<'_> {
             {
                 let host = excerpt(host);
                 let can_drop = is_ours && !load.is_inner && (self.confines(load.usage) || function == "open");
-                let drop = if can_drop { format!("; to go without it, pass --drop {host}") } else { String::new() };
-                format!("{by_hand}, or pass --allow-host {host}{drop}")
+                let is_file =
+                    !matches!(load.usage, Use::Navigation | Use::Notice | Use::Connection | Use::Peer | Use::Frame);
+                let can_embed = is_ours && is_file && !address.contains(HOLE) && !self.exceptions.embeds_host(url);
+                let embed = if can_embed {
+                    format!("to bring it into the page, pass --embed-host {host}")
+                } else {
+                    by_hand.to_owned()
+                };
+                let allow = format!("to let the page reach it, pass --allow-host {host}");
+                let drop = can_drop.then(|| format!("to go without it, pass --drop {host}"));
+                let is_tracker = TRACKERS.iter().any(|part| host.contains(part));
+                let ways = if is_tracker { [drop, Some(allow), None] } else { [Some(embed), Some(allow), drop] };
+                Vec::from_iter(ways.into_iter().flatten()).join("; ")
             }
             (Target::Local(address), _)
                 if let Some(path) =

@@ -90,9 +90,19 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Star
     let unreached: Vec<_> = missing.extract_if(.., |file| is_held(file)).collect();
     let asked = listed("it asks for files that are not in the page:", &missing);
     let embed = |missing: &[String]| remedies::for_missing_files(missing, Some(build.site));
+    let dropped = site.dropped_scripts(exceptions).into_iter().next().map(|(url, host)| {
+        format!(
+            "--drop has taken out {}, which the page may need: pass `--embed-host {host}` in its place",
+            ui::excerpt(&url)
+        )
+    });
+    let is_undefined = |error: &&String| error.contains("ReferenceError");
+    if let (None, Some(remedy), Some(error)) = (&stop, &dropped, seen.traffic.errors.iter().find(is_undefined)) {
+        return fail(Gate::PlayErrors, &format!("the page has an error as it starts: {error}"), remedy);
+    }
     if let Some(stop) = stop {
         let message = format!("the game stops as it starts: {stop}");
-        return match remedies::for_error(&stop) {
+        return match remedies::for_error(&stop).or(dropped.as_deref()) {
             Some(remedy) => fail(Gate::PlayErrors, &message, remedy),
             None if !missing.is_empty() => {
                 fail(Gate::PlayMissingFiles, &format!("{message}\n{asked}"), &embed(&missing))

@@ -8,7 +8,9 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::attributes::{Fate, TagKind};
 use super::page::{is_rust_tag, is_tag, is_worker, locate};
 use super::settings::TrunkSettings;
-use super::{start, styles};
+use super::start;
+use crate::project::source::GAME_GLUE;
+use crate::project::styles;
 use crate::settings::Mapping;
 use crate::support::edits::Edits;
 use crate::support::error::{Error, Result};
@@ -50,8 +52,9 @@ impl TrunkOutput {
     }
 }
 
-/// `html` is the text of the file `page`, and `workers` are the names of the modules that its worker tags build.
-pub fn expand(html: &str, page: &Path, trunk: &TrunkSettings, workers: &[String]) -> Result<TrunkOutput> {
+/// `html` is the text of the file `page`, and `modules` are the names of the game's module and of those that its worker tags build.
+pub fn expand(html: &str, page: &Path, trunk: &TrunkSettings, modules: &[String]) -> Result<TrunkOutput> {
+    let (game, workers) = modules.split_first().map_or(("", &[][..]), |(own, rest)| (own, rest));
     let document = Document::parse(html, Syntax::Html).map_err(|deep| deep.into_error(&ui::path(page), html))?;
     let tags: Vec<_> = document.elements.iter().filter(|element| is_tag(element)).collect();
     let made = TrunkOutput {
@@ -60,14 +63,14 @@ pub fn expand(html: &str, page: &Path, trunk: &TrunkSettings, workers: &[String]
         needless: trunk.needless.iter().cloned().collect(),
         ..TrunkOutput::default()
     };
-    let mut expander = Expander { html, page, trunk, made };
+    let mut expander = Expander { html, page, trunk, game, made };
     let rust_tags = tags.iter().copied().filter(|tag| is_rust_tag(tag));
     let (worker_tags, rust_tags): (Vec<_>, Vec<_>) = rust_tags.partition(|tag| is_worker(tag));
     if let Some(second) = rust_tags.get(1) {
         let error = Error::input("this is a second rel=\"rust\" tag for the game");
         return Err(expander.place(second, error.help("keep one, or give the other data-type=\"worker\"")));
     }
-    worker_tags.into_iter().zip(workers).for_each(|(tag, name)| expander.worker(tag, name));
+    worker_tags.into_iter().zip(workers).try_for_each(|(tag, name)| expander.worker(tag, name))?;
 
     // Files that keep their names go first, so that those which Trunk would hash can make way for them.
     let (copies, others): (Vec<_>, Vec<_>) = tags.into_iter().partition(|tag| tag.has_word("rel", "copy-file"));
@@ -83,16 +86,9 @@ pub fn expand(html: &str, page: &Path, trunk: &TrunkSettings, workers: &[String]
     Ok(TrunkOutput { html: edits.apply(html), ..expander.made })
 }
 
-/// The error for a file that is not there, which a build script or a hook may be meant to write.
-fn missing(path: &Path, trunk: &TrunkSettings) -> Error {
-    let error = Error::input(format!("{} does not exist", ui::path(path)));
-    if trunk.hooks.is_empty() {
-        return error.help("mend the path, which starts at the page's folder, or make the file first");
-    }
-    let folder = trunk.file.as_deref().and_then(Path::parent).map(ui::path).filter(|folder| folder != ".");
-    let place = folder.map(|folder| format!(", in {folder}")).unwrap_or_default();
-    let commands = trunk.hooks.join("\n    ");
-    error.help(format!("Trunk's hooks are not run; if one writes it, run that first{place}:\n\n    {commands}\n\nor run `trunk build`, and then `stickfight-build pack dist`"))
+fn missing(path: &Path) -> Error {
+    Error::input(format!("{} does not exist", ui::path(path)))
+        .help("mend the path, which starts at the page's folder, or make the file first")
 }
 
 /// The path of a public URL, unless it is relative or the root.
@@ -124,21 +120,24 @@ struct Expander<'a> {
     html: &'a str,
     page: &'a Path,
     trunk: &'a TrunkSettings,
+    game: &'a str,
     made: TrunkOutput,
 }
 
 impl Expander<'_> {
     /// A worker's files keep their names, since the game asks for them.
-    fn worker(&mut self, tag: &Element, name: &str) {
+    fn worker(&mut self, tag: &Element, name: &str) -> Result<()> {
         let (kind, loader) = match tag.get("data-bindgen-target") {
             Some("web") => (js::Kind::Module, format!("import init from './{name}.js'; await init();")),
             _ => (js::Kind::Classic, format!("importScripts('./{name}.js'); wasm_bindgen('./{name}_bg.wasm');")),
         };
+        let name = Mapping::join(&target_folder(tag)?.unwrap_or_default(), name);
         self.made.workers.push((format!("{name}.js"), kind));
         if tag.get("data-loader-shim").is_some() {
             self.made.workers.push((format!("{name}_loader.js"), kind));
             self.made.generated.push((format!("{name}_loader.js"), loader.into_bytes()));
         }
+        Ok(())
     }
 
     /// What takes the place of a start tag.
@@ -146,8 +145,9 @@ impl Expander<'_> {
         let kind = match tag.name.as_str() {
             "base" => {
                 let mut base = tag.clone();
-                base.attributes.retain(|own| !["href", "data-trunk-public-url", "data-trunk"].contains(&&*own.name));
-                return Ok(if base.attributes.is_empty() { String::new() } else { base.start_tag() });
+                base.attributes.retain(|own| !["data-trunk-public-url", "data-trunk"].contains(&&*own.name));
+                base.set("href", "./");
+                return Ok(base.start_tag());
             }
             "script" => TagKind::Script,
             _ => TagKind::of_link(tag.get("rel").unwrap_or_default()).ok_or_else(|| {
@@ -179,7 +179,7 @@ impl Expander<'_> {
                     self.warn(tag, format!("there is no icon {}", ui::path(&path)));
                     return Ok(String::new());
                 }
-                _ => return Err(missing(&path, self.trunk)),
+                _ => return Err(missing(&path)),
             }
             return Ok(plain.start_tag());
         }
@@ -243,12 +243,15 @@ impl Expander<'_> {
         }
         let name = tag.get("data-wasm-import-name").unwrap_or("wasmBindings");
         self.made.bindings_name = tag.get("data-wasm-no-import").is_none().then(|| name.to_owned());
+        let folder = target_folder(tag)?.unwrap_or_default();
         let initializer = match tag.get("data-initializer").map(|written| locate(self.page, written)) {
-            Some(path) if !path.is_file() => return Err(missing(&path, self.trunk)),
-            Some(path) => Some(self.copy(&path, &file_name(&path))),
+            Some(path) if !path.is_file() => return Err(missing(&path)),
+            Some(path) => Some(self.copy(&path, &Mapping::join(&folder, &file_name(&path)))),
             None => None,
         };
-        Ok(start::script(initializer.as_deref()))
+        let glue =
+            if folder.is_empty() { GAME_GLUE.to_owned() } else { format!("./{}/{}.js", encoded(&folder), self.game) };
+        Ok(start::script(&glue, initializer.as_deref()))
     }
 
     /// Copies a file whose name Trunk would hash, and returns how the page refers to it.

@@ -2,12 +2,13 @@
 
 mod attributes;
 mod expand;
+mod hooks;
 mod page;
 mod settings;
 mod start;
-mod styles;
 #[cfg(test)]
 mod tests;
 
 pub use expand::{TrunkOutput, expand};
+pub use hooks::Staging;
 pub use page::{RustTag, TrunkPage, builds_into};

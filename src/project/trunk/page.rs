@@ -26,6 +26,8 @@ pub struct RustTag {
     pub wanted: Wanted,
     pub features: Features,
     pub profile: Option<String>,
+    pub locked: bool,
+    pub offline: bool,
 }
 
 /// Whether Trunk would act on an element.
@@ -69,6 +71,8 @@ impl RustTag {
             // A tag that says anything about features replaces all that the settings say.
             features: if features == Features::default() { settings.features.clone() } else { features },
             profile: profile.filter(|name| !name.is_empty()),
+            locked: settings.locked,
+            offline: settings.offline,
         }
     }
 }

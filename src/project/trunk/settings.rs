@@ -28,6 +28,20 @@ const NEEDLESS: [&str; 11] = [
     "nonce_placeholder",
 ];
 
+/// Those that a `TRUNK_BUILD_` variable overrules.
+const VARIABLES: [&str; 10] = [
+    "features",
+    "no_default_features",
+    "all_features",
+    "cargo_profile",
+    "example",
+    "public_url",
+    "dist",
+    "locked",
+    "offline",
+    "frozen",
+];
+
 #[derive(Clone, Debug, Default)]
 pub struct TrunkSettings {
     /// `None` where the project has no settings.
@@ -44,8 +58,10 @@ pub struct TrunkSettings {
     pub omits_script: bool,
     /// `pattern_script`, with its `pattern_params` filled in.
     pub script_pattern: Option<String>,
-    /// Each hook's command, as it would be typed.
-    pub hooks: Vec<String>,
+    pub locked: bool,
+    pub offline: bool,
+    pub hooks: Vec<Value>,
+    pub node_packages: Vec<Value>,
     /// The keys that make no difference to one file.
     pub needless: Vec<String>,
     /// What is not followed, and might make a difference.
@@ -81,7 +97,11 @@ impl TrunkSettings {
         let page = files::real_path(page);
         let mut all = page.ancestors().skip(1).filter_map(Self::read);
         let named = all.find(|settings| settings.target.as_ref() == Some(&page));
-        named.or_else(|| Self::read(page.parent()?)).unwrap_or_default()
+        named.or_else(|| Self::read(page.parent()?)).unwrap_or_else(|| {
+            let mut settings = Self::default();
+            settings.take(&Value::Null, &page.with_file_name(""));
+            settings
+        })
     }
 
     /// Whether `page` is their target.
@@ -92,7 +112,14 @@ impl TrunkSettings {
     fn take(&mut self, all: &Value, folder: &Path) {
         let path = |name: &str| Some(files::real_path(&folder.join(name)));
         self.dist = all["dist"].as_str().and_then(path);
-        for (key, value) in all["build"].as_object().into_iter().flatten() {
+        let mut build = all["build"].as_object().cloned().unwrap_or_default();
+        for (key, text) in VARIABLES
+            .iter()
+            .filter_map(|key| Some((key, std::env::var(format!("TRUNK_BUILD_{}", key.to_uppercase())).ok()?)))
+        {
+            build.insert(key.to_string(), text.parse().map_or(Value::String(text), Value::Bool));
+        }
+        for (key, value) in &build {
             match (key.as_str(), value) {
                 ("target", Value::String(name)) => self.target = path(name),
                 ("dist", Value::String(name)) => self.dist = path(name),
@@ -106,22 +133,17 @@ impl TrunkSettings {
                 ("pattern_script", Value::String(pattern)) => {
                     self.script_pattern = Some(fill(pattern, &all["build"]["pattern_params"], folder));
                 }
-                ("pattern_params", _) | ("locked" | "offline" | "frozen", Value::Bool(false)) => {}
-                ("locked" | "offline" | "frozen", _) => {
-                    let flags = if key == "frozen" { "--locked --offline".to_owned() } else { format!("--{key}") };
-                    self.warn(format!("`{key}` under [build] is ignored; pass `{flags}` for the same"));
+                ("pattern_params", _) => {}
+                ("locked" | "offline" | "frozen", Value::Bool(is_on)) => {
+                    self.locked |= *is_on && key != "offline";
+                    self.offline |= *is_on && key != "locked";
                 }
                 _ if NEEDLESS.contains(&key.as_str()) => self.needless.push(key.clone()),
                 _ => self.warn(format!("`{key}` under [build] is ignored")),
             }
         }
-        self.hooks = all["hooks"].as_array().into_iter().flatten().map(command_line).collect();
-        for hook in self.hooks.clone() {
-            self.warn(format!("hooks are not run; if the page needs this one, run it first: {hook}"));
-        }
-        if all.get("node_packages").is_some() {
-            self.warn("`node_packages` are not downloaded; put their files beside the page".to_owned());
-        }
+        let list = |name: &str| all[name].as_array().cloned().unwrap_or_default();
+        (self.hooks, self.node_packages) = (list("hooks"), list("node_packages"));
     }
 
     fn warn(&mut self, message: String) {
@@ -136,14 +158,4 @@ fn fill(pattern: &str, parameters: &Value, folder: &Path) -> String {
         let text = value.strip_prefix('@').and_then(|file| std::fs::read_to_string(folder.join(file)).ok());
         pattern.replace(&format!("{{{name}}}"), text.as_deref().unwrap_or(value))
     })
-}
-
-fn command_line(hook: &Value) -> String {
-    let hook = hook.get(std::env::consts::OS).unwrap_or(hook);
-    let words = [strings(&hook["command"]), strings(&hook["command_arguments"])].concat();
-    let quoted = words.into_iter().map(|word| {
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,@+".contains(c));
-        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    });
-    quoted.collect::<Vec<_>>().join(" ")
 }

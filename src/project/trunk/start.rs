@@ -15,14 +15,14 @@ const WITH_INITIALIZER: &str = "\
     const wasm = await init().then(settle(hooks.onSuccess), settle(hooks.onFailure));";
 
 /// On one line, so that the lines after it keep their numbers. `initializer` is the address of the user's module.
-pub fn script(initializer: Option<&str>) -> String {
+pub fn script(glue: &str, initializer: Option<&str>) -> String {
     let start = match initializer {
         Some(address) => format!("import initializer from {}; {WITH_INITIALIZER}", quoted(&format!("./{address}"))),
         None => "const wasm = await init();".to_owned(),
     };
     // Not spelled as Trunk spells it, since that is how its finished pages are told from their sources.
     let announce = "dispatchEvent(new CustomEvent('TrunkApplicationStarted', { detail: { wasm } }));";
-    format!("<script type=\"module\">import init from \"{GLUE}\"; {start} {BINDINGS_PLACE} {announce}</script>")
+    format!("<script type=\"module\">import init from {}; {start} {BINDINGS_PLACE} {announce}</script>", quoted(glue))
 }
 
 /// The user's `pattern_script`. The glue has the module, so the name given for that is never fetched.

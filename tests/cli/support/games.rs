@@ -1,6 +1,7 @@
 //! The games under `tests/fixtures/games`, and the media that they load.
 
 use std::path::Path;
+use std::process::Command;
 
 use walkdir::WalkDir;
 
@@ -39,8 +40,13 @@ impl Sandbox {
 
     /// Builds the fixture game. All share one target folder, so that their dependencies are compiled once.
     pub fn build_fixture(&self, arguments: &[&str]) -> Run {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixture-games");
-        Run::of(self.command(arguments).arg("--locked").env("CARGO_TARGET_DIR", target))
+        Run::of(self.fixture_command(arguments).arg("--locked"))
+    }
+
+    pub fn fixture_command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixture-games"));
+        command
     }
 
     /// Opens the built page from a file and from a server. It must pass `check`, with no error and no other request.

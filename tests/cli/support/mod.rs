@@ -4,7 +4,7 @@ mod browser;
 mod crates;
 mod games;
 mod sandbox;
-mod server;
+pub mod server;
 
 use std::time::{Duration, Instant};
 

@@ -10,7 +10,7 @@ use std::thread;
 
 use tiny_http::{Header, Request, Response};
 
-type Reply = Response<Cursor<Vec<u8>>>;
+pub type Reply = Response<Cursor<Vec<u8>>>;
 
 pub struct Server {
     server: Arc<tiny_http::Server>,
@@ -59,7 +59,7 @@ impl Server {
         })
     }
 
-    fn answering(answer: impl Fn(&Request) -> Reply + Send + 'static) -> Self {
+    pub fn answering(answer: impl Fn(&Request) -> Reply + Send + 'static) -> Self {
         let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
         let log = Arc::new(Mutex::new(Vec::new()));
         thread::spawn({
@@ -96,11 +96,11 @@ impl Drop for Server {
     }
 }
 
-fn with(reply: Reply, name: &str, value: &str) -> Reply {
+pub fn with(reply: Reply, name: &str, value: &str) -> Reply {
     if value.is_empty() { reply } else { reply.with_header(Header::from_bytes(name, value).unwrap()) }
 }
 
-fn not_found() -> Reply {
+pub fn not_found() -> Reply {
     with(Response::from_data([]).with_status_code(404), "Content-Type", "text/html")
 }
 

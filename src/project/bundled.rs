@@ -18,8 +18,7 @@ const MARKS_OF_GLUE: [&str; 2] = ["__wbg_", "__wbindgen_"];
 /// A function of the glue's own, whose name a minifier takes away.
 const MARK_OF_WHOLE_GLUE: &str = "__wbg_get_imports";
 
-pub const RUN_BUNDLER: &str =
-    "run the project's bundler, then pack the folder that it writes, as with `stickfight-build pack dist`";
+pub const RUN_BUNDLER: &str = "give the project's package.json a `build` script, which this tool runs; or run the bundler yourself, then `stickfight-build pack dist`";
 
 #[derive(Clone, Debug)]
 pub struct Bundled {
