@@ -17,6 +17,11 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
+    // The tool puts code in their gaps, which uses their variables.
+    files: ["templates/loader.js", "templates/loading/main.js"],
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^advance$" }] },
+  },
+  {
     // These are ES modules, which the tool links.
     files: ["templates/glue/**", "templates/layer/**", "templates/replay/**"],
     languageOptions: { sourceType: "module" },

@@ -18,6 +18,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { launch, root } from "../tests/browser/support.js";
+import { firstFrames, median, report } from "./first-frame.js";
 
 const ASSET_MEGABYTES = 150;
 const PATIENCE_MS = 300_000;
@@ -40,18 +41,8 @@ const folder = path.join(scratch, "folder");
 
 /** @type {(row: string) => boolean} */
 const wants = (row) => options.only.split(",").includes(row);
-/** @type {(values: number[]) => number} */
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 /** @type {(name: string) => string} */
 const inScratch = (name) => path.join(scratch, name);
-
-/** @type {(what: string, ours: number, theirs: number, most: number) => void} */
-function report(what, ours, theirs, most) {
-  const figures = [ours, theirs].map((figure) => Math.round(figure).toLocaleString("en")).join(" / ");
-  const isMet = ours / theirs <= most;
-  console.log(`${what}: ${figures} = ${(ours / theirs).toFixed(3)}, at most ${most}: ${isMet ? "met" : "MISSED"}`);
-  if (!isMet) process.exitCode = 1;
-}
 
 /**
  * Runs a program in the project, and returns the milliseconds of CPU that it took with its children.
@@ -117,40 +108,6 @@ async function serveScratch() {
   await once(server.listen(0, "127.0.0.1"), "listening");
   server.unref();
   return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
-}
-
-/** Runs in the page: `firstFrame` gives the time of the animation frame after the first drawing. */
-function watchForFirstFrame() {
-  const drawn = new Promise((resolve) => {
-    for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, CanvasRenderingContext2D]) {
-      for (const name of Object.keys(prototype).filter((name) => /^(draw(Arrays|Elements|Image)|fill(Rect)?$)/.test(name))) {
-        const apply = (/** @type {Function} */ draw, /** @type {unknown} */ context, /** @type {unknown[]} */ parts) =>
-          resolve(0) ?? draw.apply(context, parts);
-        Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), { apply }));
-      }
-    }
-  });
-  Reflect.set(window, "firstFrame", drawn.then(() => new Promise(requestAnimationFrame)).then(() => performance.now()));
-}
-
-/** @param {string} site */
-async function firstFrames(site) {
-  /** @type {number[][]} */
-  const times = [[], []];
-  for (let round = 0; round < Number(options.rounds); round++) {
-    for (const [side, name] of ["page.html", "folder/index.html"].entries()) {
-      // A browser of its own, which has no shader or module from the last.
-      const browser = await launch("--enable-unsafe-swiftshader");
-      const tab = await browser.newPage();
-      await tab.addInitScript(watchForFirstFrame);
-      await tab.goto(site + name, { waitUntil: "commit" });
-      const frame = await tab.waitForFunction("window.firstFrame", undefined, { timeout: PATIENCE_MS, polling: 500 });
-      times[side].push(await frame.jsonValue());
-      await browser.close();
-    }
-  }
-  console.log(times.map((side) => `  ${side.map(Math.round).join(" ")}`).join("\n"));
-  report("First frame against the folder, ms", median(times[0]), median(times[1]), 1.3);
 }
 
 /**
@@ -256,7 +213,11 @@ try {
     }
   }
   if (wants("size")) sizes();
-  if (wants("frame")) await firstFrames(await serveScratch());
+  if (wants("frame")) {
+    const site = await serveScratch();
+    const [ours, theirs] = await firstFrames([`${site}page.html`, `${site}folder/index.html`], Number(options.rounds));
+    report("First frame against the folder, ms", ours, theirs, 1.3);
+  }
   if (wants("memory")) await memory();
   if (wants("serve")) await edits();
 } finally {

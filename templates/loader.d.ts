@@ -3,21 +3,42 @@
 /** The element that holds the payload as text, unless it comes in pieces. */
 declare const gamePayload: HTMLScriptElement;
 declare const IS_DENSE: boolean;
-/** How many there are, without the empty one at the end. */
-declare const PIECES: number;
+/** In bytes; and how many of them the game needs to start. */
+declare const PAYLOAD_LENGTH: number;
+declare const NEEDED_LENGTH: number;
+declare const STARTS_EARLY: boolean;
+/** Whether the page listens for this event. */
+declare const IS_HEARD: boolean;
+declare const PROGRESS_EVENT: string;
+
+type Bytes = Uint8Array<ArrayBuffer>;
+/** The script that starts the game. `waitFor` gives a promise while a file, or with no name any file, is on its way. */
+type GameScript = HTMLScriptElement & {
+  wasm?: Bytes;
+  files?: Record<string, Bytes>;
+  waitFor?: (name?: string, isUnseen?: boolean) => Promise<unknown> | undefined;
+};
+/** A method's script. It fills the start of `bytes` from `body`, and, if it is slow, tells of each share of the work. */
+type Decode = (body: Bytes, bytes: Bytes, advance: (share: number) => Promise<unknown>) => Promise<void>;
+/** As statements, these stand for that function's own, and for the functions in loading/. */
+declare const DECODE: void;
+declare const HELPERS: void;
 
 declare const IS_DEFLATED: boolean;
 /** Of a body that is not deflated; else of the body as far as the end of its coded stream. */
 declare const CHECKSUM: number;
 
-/** Whether the method is `max`. */
-declare const IS_MODELLED: boolean;
-/** Whether it is `lzma`. */
-declare const IS_SPLIT: boolean;
-/** Whether it is either of those. */
+/** Whether the method has a script. */
 declare const HAS_DECODER: boolean;
-/** Of all the streams of `lzma` together. */
+declare const DECODING_SHARE: number;
+/** Whether there is a store, and whether that has a decoder. */
+declare const HAS_STORE: boolean;
+declare const RESTORES: boolean;
+/** Whether there is either decoder. */
+declare const RUNS_WASM: boolean;
+/** Of all the streams of `lzma` together, as they are and coded. */
 declare const STREAMS_LENGTH: number;
+declare const CODED_LENGTH: number;
 // Places in the body: the decoder, the part of it that the model learns from first, and the coded stream after it.
 declare const DECODER_START: number;
 declare const PRIMER_START: number;

@@ -2,6 +2,7 @@
 // what they mean), and then drops the branches that a page does not take.
 
 (async () => {
+  HELPERS;
   let bytes = IS_DENSE ? fromDense(gamePayload.text) : Uint8Array.from(atob(gamePayload.text), (character) => character.charCodeAt(0));
 
   if (IS_DEFLATED) {
@@ -13,35 +14,22 @@
     throw new Error("wrong checksum");
   }
 
-  if (IS_MODELLED) {
+  if (HAS_DECODER) {
     const body = bytes;
-    let next = STREAM_START;
-    // The decoder is src/pack/max/decoder.rs. It has one import and one export.
-    const decode = /** @type {(isCode: boolean, known?: number) => number} */ (
-      (await WebAssembly.instantiate(body.slice(DECODER_START, STREAM_START), { a: { a: () => body[next++] } }))
-        .instance.exports.a
-    );
-    body.slice(PRIMER_START, PRIMER_END).map((byte) => decode(true, byte + 256));
-
     bytes = new Uint8Array(ARCHIVE_END);
     if (IS_SLOW) {
       const bar = document.body.appendChild(document.createElement("progress"));
       bar.style.cssText = "position:fixed;top:50%;left:30%;width:40%";
-      for (let at = 0; at < HELD_END; at++) {
-        if (at % 50_000 === 0) {
-          bar.value = at / HELD_END;
-          await new Promise((resume) => setTimeout(resume));
-        }
-        bytes[at] = decode(at >= CODE_START && at < CODE_END);
-      }
+      const advance = (/** @type {number} */ share) => new Promise((resume) => setTimeout(resume, 0, (bar.value += share)));
+      DECODE;
       bar.remove();
     } else {
-      for (let at = 0; at < HELD_END; at++) bytes[at] = decode(at >= CODE_START && at < CODE_END);
+      DECODE;
     }
     if (HAS_REST) bytes.set(body.subarray(STREAM_END), HELD_END);
   }
 
-  /** @type {HTMLScriptElement & { wasm?: Uint8Array, files?: Record<string, Uint8Array> }} */
+  /** @type {GameScript} */
   const script = document.createElement("script");
   script.wasm = bytes.slice(MODULE_START, SCRIPT_START);
   script.text = new TextDecoder().decode(bytes.slice(SCRIPT_START, SCRIPT_END));
@@ -50,11 +38,12 @@
     const index = JSON.parse(new TextDecoder().decode(bytes.slice(SCRIPT_END, INDEX_END)));
     let end = INDEX_END;
     script.files = Object.fromEntries(index.map(([name, length]) => [name, bytes.slice(end, (end += length))]));
+    if (HAS_STORE) await openStore(script.files, (length) => bytes.subarray(end, (end += length)));
   }
   document.body.append(script);
 })().catch((error) => {
   // A dialog brings colours of its own, so it can be read on any page.
-  document.body.innerHTML = IS_MODELLED
+  document.body.innerHTML = RUNS_WASM
     ? "<dialog open>This game's WebAssembly cannot run, or its file is damaged."
     : "<dialog open>This game needs a newer browser, or its file is damaged.";
   throw error;

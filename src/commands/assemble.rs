@@ -11,7 +11,7 @@ use crate::page::{self, Shell, Title};
 use crate::project::{Contents, ModuleSource, PageVariables, Project};
 use crate::report::size;
 use crate::settings::palette::{self, Palette};
-use crate::settings::{Effort, Settings};
+use crate::settings::{Effort, Method, Settings};
 use crate::site::{self, Materials, Mirror, Site};
 use crate::support::error::Result;
 use crate::support::{files, ui};
@@ -58,6 +58,7 @@ struct GamePayload {
     frame: Option<String>,
     /// The module's size before it was shrunk, the payload's before it was encoded, and that of its text and its loader.
     sizes: [usize; 3],
+    method: Method,
 }
 
 impl Built {
@@ -67,8 +68,22 @@ impl Built {
 
     /// Where the page's bytes go.
     pub fn parts(&self) -> size::Part {
-        let GamePayload { shrunk, frame, sizes: [.., length] } = &self.payload;
+        let GamePayload { shrunk, frame, sizes: [.., length], .. } = &self.payload;
         size::measure(&self.page, frame.as_ref().unwrap_or(&self.page), shrunk, *length, &self.crate_name)
+    }
+
+    /// What would make it smaller, given its `parts`.
+    pub fn advice(&self, parts: &size::Part, settings: &Settings) -> Vec<size::Culprit> {
+        let making = size::Making {
+            site: self.site.with_game(),
+            bundle: &self.payload.shrunk.bundle,
+            method: self.payload.method,
+            asked: settings.pack,
+            encoding: settings.encoding,
+            opt_level: self.facts.iter().find(|(name, _)| *name == "opt-level").map(|(_, level)| level.as_str()),
+            is_zipped: settings.zip_budget.is_some(),
+        };
+        size::advice(parts, &making)
     }
 
     /// Fails if the page makes a request.
@@ -214,7 +229,7 @@ fn render(
         frames.insert(address.clone(), page);
     }
 
-    let link::Program { mut bundle, names, markup } = link::link(site, &settings.exceptions)?;
+    let link::Program { mut bundle, names, markup, late } = link::link(site, &settings.exceptions)?;
     pack::refuse_too_much(&bundle, settings.encoding)?;
     let Settings { effort, pack: method, encoding, .. } = *settings;
     let (linkage, wasm_opt) =
@@ -224,10 +239,13 @@ fn render(
         file.bytes = shrink::module_alone(std::mem::take(&mut file.bytes), options)?;
     }
     let module_bytes = bundle.module.len();
-    let shrunk = shrink::shrink(bundle, options)?;
-    let packed = pack::pack(&shrunk.bundle, pack::PackOptions { method, encoding, effort, wasm_opt })?;
+    let exact = site.assets.files.iter().filter(|file| file.matches(&settings.exact)).map(|file| file.name.as_str());
+    let (exact, is_heard) = (&Vec::from_iter(exact), !markup.listeners.is_empty());
+    let packing =
+        pack::PackOptions { method, encoding, effort, wasm_opt, exact, markup: &site.page.html, late: &late, is_heard };
+    let (shrunk, packed) = shrink_and_pack(bundle, options, packing)?;
 
-    let sizes = [module_bytes, packed.payload_bytes, packed.html.len()];
+    let (sizes, method) = ([module_bytes, packed.payload_bytes, packed.html.len()], packed.method);
     let shell = Shell {
         site,
         needs: &markup,
@@ -238,5 +256,26 @@ fn render(
         exceptions: &settings.exceptions,
     };
     let page = shell.render(&shrunk.bundle, packed)?;
-    Ok((page, framed.unwrap_or(GamePayload { shrunk, frame: None, sizes })))
+    Ok((page, framed.unwrap_or(GamePayload { shrunk, frame: None, sizes, method })))
+}
+
+/// A model promises the smallest page, so a method that comes close to it is also tried on a module that is shrunk for it.
+fn shrink_and_pack(
+    bundle: link::bundle::Bundle,
+    shrinking: shrink::ShrinkOptions,
+    packing: pack::PackOptions,
+) -> Result<(shrink::Shrunk, pack::Packed)> {
+    let attempt = |bundle, method| {
+        let shrunk = shrink::shrink(bundle, shrink::ShrinkOptions { method, ..shrinking })?;
+        pack::pack(&shrunk.bundle, pack::PackOptions { method, ..packing }).map(|packed| (shrunk, packed))
+    };
+    if !packing.method.is_some_and(Method::is_modelled) || packing.effort != Effort::Full {
+        return attempt(bundle, packing.method);
+    }
+    let mut best = attempt(bundle.clone(), packing.method)?;
+    for rival in best.1.rivals.clone() {
+        let other = ui::quietly(|| attempt(bundle.clone(), Some(rival)))?;
+        best = std::cmp::min_by_key(best, other, |(_, packed)| packed.html.len());
+    }
+    Ok(best)
 }

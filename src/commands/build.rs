@@ -14,6 +14,7 @@ use crate::report::size;
 use crate::settings::Effort;
 use crate::settings::flags::Cli;
 use crate::support::error::{Error, Failure, Result};
+use crate::web::address;
 
 /// Builds the page and, if it passes every gate, publishes it.
 pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
@@ -43,15 +44,20 @@ pub fn run(arguments: &[OsString], flags: Cli) -> Result<Option<Failure>> {
 fn gate_and_publish(built: &Built, Plan { settings, project }: &Plan, judge: &Judge) -> Result<Option<Failure>> {
     let (site, palette) = (built.site.clone(), built.palette.clone());
     let server = Arc::new(move |path: &str| page::served(&site, &palette, path)) as _;
+    let mut files = built.site.with_game().assets.files.iter();
+    let recodes_pictures = files.any(|file| address::extension(&file.name) == "png" && !file.matches(&settings.exact));
     let subject = Subject {
         page: built.page.as_bytes(),
         path: &settings.out,
         facts: built.facts.clone(),
         stages: &built.stages,
         sources: &built.site.sources(),
-        build: Some(Build { site: &built.site, server: &server, module: built.module() }),
+        build: Some(Build { site: &built.site, server: &server, module: built.module(), recodes_pictures }),
         is_for_debugging: settings.effort == Effort::Debug,
-        largest_parts: Some(&|| size::largest_parts(&built.parts())),
+        explain_size: Some(&|| {
+            let parts = built.parts();
+            size::explain(&parts, &built.advice(&parts, settings))
+        }),
     };
     let mut verdict = judge.judge(&subject)?;
     let has_stopped = |failed: &&mut Failed| {

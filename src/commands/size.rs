@@ -15,6 +15,7 @@ pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
     }
     let built = assemble(plan)?;
     let page = built.parts();
+    let advice = built.advice(&page, &plan.settings);
     if let Some(path) = &args.treemap {
         outputs::refuse_to_replace_inputs(&built.inputs, std::slice::from_ref(path))?;
         ui::step("Writing", ui::path(path));
@@ -24,9 +25,9 @@ pub fn run(plan: &Plan, args: &SizeArgs) -> Result<()> {
         plan.settings.zip_budget.map(|budget| gates::zip(built.page.as_bytes()).map(|zip| (zip.len() as u64, budget)));
     let zip = zip.transpose().doing("zip", &plan.settings.out)?;
     if args.json {
-        ui::result(size::json(&page, zip));
+        ui::result(size::json(&page, &advice, zip));
     } else {
-        ui::result(size::table(&page, args.top));
+        ui::result(size::table(&page, &advice, args.top));
         zip.iter().for_each(|&(bytes, budget)| {
             ui::result(format_args!("\nThe zip is {} ({}).\n", ui::bytes(bytes), report::against(bytes, budget)))
         });

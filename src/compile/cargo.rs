@@ -24,10 +24,12 @@ const PROFILE_VALUES: [(&str, &str); 6] = [
     ("incremental", "false"),
 ];
 
-/// Those for an engine game in `serve`. Its dependencies are compiled once, so they are optimised: that makes the game
-/// playable, and leaves less to link and to bind on each save.
-const SERVE_VALUES: [(&str, &str); 5] = [
+/// Those for `serve`. The game is optimised enough to be played, and its arithmetic wraps as in a build. Its
+/// dependencies are compiled once, so they are optimised more, which leaves less to link and to bind on each save.
+const SERVE_VALUES: [(&str, &str); 7] = [
     ("inherits", "'dev'"),
+    ("opt-level", "1"),
+    ("overflow-checks", "false"),
     ("debug", "false"),
     ("lto", "false"),
     ("incremental", "true"),
@@ -120,11 +122,6 @@ fn definition(profile: &Profile) -> Vec<String> {
 fn output_folder(game: &Crate) -> PathBuf {
     let folder = game.target_folder.join(TARGET).join(game.profile.folder());
     if game.kind == TargetKind::Example { folder.join("examples") } else { folder }
-}
-
-/// The size of the module that the last good build made.
-pub fn last_module_bytes(game: &Crate) -> Option<u64> {
-    Some(fs::metadata(output_folder(game).join(format!("{}.wasm", game.module_name))).ok()?.len())
 }
 
 /// The local files that the last good build read, `include_bytes!` and all, from the list that cargo writes for make.

@@ -9,7 +9,7 @@ use crate::project::ModuleSource;
 use crate::support::cargo::TARGET;
 use crate::support::error::Result;
 use crate::support::ui;
-pub use cargo::{files_read, last_module_bytes};
+pub use cargo::files_read;
 pub use compiled::{Compiled, Dependency};
 
 pub fn compile(source: &ModuleSource) -> Result<Compiled> {

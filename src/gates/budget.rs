@@ -3,8 +3,6 @@
 use super::{Failed, Gate, Report, Subject};
 use crate::support::ui;
 
-const LARGEST_PARTS_SHOWN: usize = 8;
-
 /// Every limit is inclusive.
 pub fn judge(report: &Report, subject: &Subject) -> Vec<Failed> {
     let mut failed = Vec::new();
@@ -30,17 +28,14 @@ pub fn judge(report: &Report, subject: &Subject) -> Vec<Failed> {
             failed.push(Failed::new(Gate::Growth, message, remedy(subject, "--max-growth")));
         }
     }
-    if let Some((first, largest_parts)) = failed.first_mut().zip(subject.largest_parts) {
-        first.message += "\nthe largest parts, in bytes:";
-        for (part, bytes) in largest_parts().iter().take(LARGEST_PARTS_SHOWN) {
-            first.message += &format!("\n{:>12}  {part}", ui::count(bytes));
-        }
+    if let Some((first, explain_size)) = failed.first_mut().zip(subject.explain_size) {
+        first.message += &explain_size();
     }
     failed
 }
 
 fn remedy(subject: &Subject, flag: &str) -> String {
-    match subject.largest_parts {
+    match subject.explain_size {
         Some(_) => format!("see where the bytes go with `stickfight-build size`, or raise {flag}"),
         None => format!("make the page smaller, or raise {flag}"),
     }

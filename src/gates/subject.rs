@@ -19,7 +19,7 @@ pub struct Subject<'a> {
     /// Such a page is wanted most when it fails, so it is not started.
     pub is_for_debugging: bool,
     /// Called only for a page that is too large.
-    pub largest_parts: Option<&'a dyn Fn() -> Vec<(String, usize)>>,
+    pub explain_size: Option<&'a dyn Fn() -> String>,
 }
 
 impl<'a> Subject<'a> {
@@ -33,7 +33,7 @@ impl<'a> Subject<'a> {
             sources: &[],
             build: None,
             is_for_debugging: false,
-            largest_parts: None,
+            explain_size: None,
         }
     }
 }

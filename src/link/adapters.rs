@@ -28,6 +28,10 @@ const ADAPTERS: [(Sink, &str, &str); 11] = [
     (Sink::Worklet, "worklets", "answerWorklets"),
 ];
 
+/// The functions of `templates/layer/late.js`.
+const DELAYS: [(Sink, &str); 3] =
+    [(Sink::Fetch, "delayFetch"), (Sink::Xhr, "delayXhr"), (Sink::Worker, "delayWorkers")];
+
 pub struct Adapters<'a> {
     site: &'a Site,
     /// Of every script that runs in the page, the glue included.
@@ -35,11 +39,20 @@ pub struct Adapters<'a> {
     exceptions: &'a Exceptions,
     pub layer: Layer,
     pub sight: Sight,
+    /// Whether a load may have to wait for its file.
+    pub starts_early: bool,
 }
 
 impl<'a> Adapters<'a> {
     pub fn new(site: &'a Site, reach: Reach<'a>, exceptions: &'a Exceptions, later: &Later) -> Self {
-        let mut adapters = Self { site, reach, exceptions, layer: Layer::default(), sight: Sight::of(site, reach) };
+        let mut adapters = Self {
+            site,
+            reach,
+            exceptions,
+            layer: Layer::default(),
+            sight: Sight::of(site, reach),
+            starts_early: false,
+        };
         let Sight { addresses, .. } = adapters.sight;
         // A file that the page may do without is to fail as it would on a server.
         let may_miss = exceptions.waives(Waiver::MissingFile);
@@ -47,11 +60,13 @@ impl<'a> Adapters<'a> {
         let media = ["image/", "audio/", "video/", "font", "text/css", "text/html", "text/vtt"];
         let has_media = may_miss || addresses || media.iter().any(|part| adapters.has_type(part));
         let has_scripts = adapters.has_type("javascript");
+        // A bundle may ask for one of its linked modules early, by a link.
+        let preloads = reach.scripts.strings.contains("modulepreload");
         // With no file to give, a word in the module is no reason to stand in.
         let reach = if has_files || has_scripts { reach } else { Reach { data: &[], ..reach } };
 
         let is_needed = |sink: &Sink| match sink {
-            Sink::Property => has_files && (addresses || reach.has(*sink)),
+            Sink::Property => (has_files || preloads) && (addresses || reach.has(*sink)),
             Sink::Attribute | Sink::Markup => has_media && reach.has(*sink),
             Sink::Style => has_media && (reach.has(*sink) || (addresses && reach.any("backgroundImage cssText"))),
             Sink::Font => has_files && reach.has(*sink),
@@ -62,7 +77,8 @@ impl<'a> Adapters<'a> {
             Sink::Fetch | Sink::Xhr | Sink::Import | Sink::ServiceWorker => reach.has(*sink),
         };
         let sinks = ADAPTERS.iter().map(|(sink, ..)| *sink).chain([Sink::ImportInText, Sink::ServiceWorker]);
-        let modules = site.scripts.files.iter().filter(|(_, own)| later.exposes && own.source.kind == Kind::Module);
+        let modules =
+            site.scripts.files.iter().filter(|(_, own)| (later.exposes || preloads) && own.source.kind == Kind::Module);
         let modules = modules.map(|(path, _)| address::within_root(path).to_owned());
         let inlined = site.references.files.keys().filter(|_| addresses).cloned();
         let (sinks, others) =
@@ -106,7 +122,7 @@ impl<'a> Adapters<'a> {
 
     /// The code of a module that installs them; empty if the page needs none.
     pub fn installer(&self) -> String {
-        let Self { site, reach, exceptions, layer, sight } = self;
+        let Self { site, reach, exceptions, layer, sight, starts_early } = self;
         let mut code = String::new();
         if layer.drops {
             let hosts: Vec<_> = exceptions.dropped_hosts().map(|host| host.authority()).collect();
@@ -146,26 +162,34 @@ impl<'a> Adapters<'a> {
         if self.restores_markup() {
             answers += "import { restoreMarkup } from 'stickfight:replay/markup.js';\n";
         }
-        if !answers.is_empty() {
+        let delays = DELAYS.iter().filter(|(sink, _)| *starts_early && layer.sinks.contains(sink));
+        answers.extend(delays.map(|(_, function)| call("layer/late.js", function, "table")));
+        if *starts_early && self.sets_attributes() {
+            answers += &call("layer/stand-ins.js", "standInForLateFiles", "table");
+        }
+        if !answers.is_empty() || *starts_early {
             let table = format!("const table = fileTable({});", self.settings());
             code += &format!("import {{ fileTable }} from 'stickfight:layer/table.js'; {table}\n{answers}");
         }
         code
     }
 
+    fn sets_attributes(&self) -> bool {
+        let of_elements = [Sink::Property, Sink::Attribute, Sink::Markup, Sink::Style];
+        self.restores_markup() || of_elements.iter().any(|sink| self.layer.sinks.contains(sink))
+    }
+
     fn settings(&self) -> serde_json::Value {
         let inlined = self.site.references.files.keys().filter(|_| self.sight.addresses).map(String::as_str);
         let names = self.names().chain(inlined).chain(["module.wasm"]);
         let types: BTreeMap<_, _> = names.map(|name| (address::extension(name), address::media_type(name))).collect();
-        let of_elements = [Sink::Property, Sink::Attribute, Sink::Markup, Sink::Style];
-        let sets_attributes = self.restores_markup() || of_elements.iter().any(|sink| self.layer.sinks.contains(sink));
         json!({
             "moduleNames": self.site.module.iter().flat_map(|module| &module.names).collect::<Vec<_>>(),
             "types": types,
             "hostFiles": self.exceptions.allow_file,
             "hosted": self.hosted(),
             "aliases": self.site.assets.aliases,
-            "attributes": if sets_attributes { loading_attributes() } else { Vec::new() },
+            "attributes": if self.sets_attributes() { loading_attributes() } else { Vec::new() },
         })
     }
 }

@@ -8,6 +8,8 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+/// For a page that has none.
+pub const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 /// Begins the name of each of a bundle's files that is no file of the site. No address can ask for such a name.
 const OWN: &str = "/";
 /// See [`super::Layer`].

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::adapters::Adapters;
-use super::bundle::{Bundle, File, PAGE_SCRIPT, SERVED_SCRIPT, WORKER_PRELUDE};
+use super::bundle::{Bundle, EMPTY_MODULE, File, PAGE_SCRIPT, SERVED_SCRIPT, WORKER_PRELUDE};
+use super::late::late_files;
 use super::later::{Later, standing_alone};
+use super::listeners::listeners;
 use super::schedule::{self, Placeholder, Schedule, Scheduled};
 use super::sight::Sight;
 use crate::engines::ModuleInterface;
@@ -18,8 +20,6 @@ use crate::web::html::Element;
 use crate::web::js::{Kind, Names, Source, Survey, call_template};
 use crate::web::loads::{Reach, Sink, meaning_on};
 
-/// For a page that has none.
-const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 const LOADING_EVENTS: [&str; 6] = ["load", "error", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
 const PAGE_EVENTS: [&str; 4] = ["readystatechange", "DOMContentLoaded", "load", "pageshow"];
 
@@ -28,6 +28,8 @@ pub struct Program {
     pub bundle: Bundle,
     pub names: Names,
     pub markup: MarkupNeeds,
+    /// The files that may arrive after the game has started.
+    pub late: BTreeSet<String>,
 }
 
 /// What the scripts need of the page's markup.
@@ -45,6 +47,10 @@ pub struct MarkupNeeds {
     pub frees_palette: bool,
     /// An import map for the browser's own loader, to stand ahead of the page's.
     pub facades: Option<String>,
+    /// The scripts that hear the download's progress, to stand ahead of the payload.
+    pub listeners: Vec<String>,
+    /// Whether the game starts before the page has ended.
+    pub starts_early: bool,
 }
 
 pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
@@ -76,7 +82,8 @@ pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
     }
     let Scheduled { scripts, schedule, placeholders, removed, mut served, facades } = scheduled;
     served.append(&mut later.alone(site, reach)?);
-    survey = survey_of(served.values(), survey)?;
+    let listeners = listeners(site)?;
+    survey = survey_of(served.values().chain(&listeners), survey)?;
     // A file that nothing is seen to run may be run all the same.
     for file in files.iter().filter(|file| address::is_script(&file.name)) {
         let code = Source::glue(&file.name, Kind::Classic, String::from_utf8_lossy(&file.bytes)).of_either_kind();
@@ -86,7 +93,10 @@ pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
     let reach = Reach { scripts: &survey, data };
     let (held_events, holds_load) =
         if schedule.is_some() { (early_events(&site.page), hears_loading(site)) } else { Default::default() };
-    let adapters = Adapters::new(site, reach, exceptions, &later);
+    let mut adapters = Adapters::new(site, reach, exceptions, &later);
+    let late = late_files(site, &files, &adapters.layer, reach);
+    let starts_early = !late.is_empty();
+    adapters.starts_early = starts_early;
     let (sight, frees_palette) = (adapters.sight, needs_palettes_id(site, reach));
     let (script, mut own) = with_runtime(scripts, schedule, &adapters, site)?;
     let served =
@@ -98,7 +108,18 @@ pub fn link(site: &Site, exceptions: &Exceptions) -> Result<Program> {
     Ok(Program {
         bundle: Bundle { script, module: module.to_vec(), files },
         names: if site.scripts.survey.members.contains("name") { Names::KeepVisible } else { Names::Shorten },
-        markup: MarkupNeeds { placeholders, removed, held_events, holds_load, sight, frees_palette, facades },
+        markup: MarkupNeeds {
+            placeholders,
+            removed,
+            held_events,
+            holds_load,
+            sight,
+            frees_palette,
+            facades,
+            listeners,
+            starts_early,
+        },
+        late,
     })
 }
 
@@ -152,8 +173,12 @@ fn with_runtime(
                 "const catchWrites = undefined;"
             };
             let prepare = if adapters.restores_markup() { "() => restoreMarkup(table)" } else { "undefined" };
-            entry +=
-                &call_template("replay/run.js", "runPage", &format!("{}, catchWrites, {prepare}", json!(schedule)));
+            let mut arguments = format!("{}, catchWrites, {prepare}", json!(schedule));
+            if adapters.starts_early {
+                entry += "import { loadsEarly } from 'stickfight:replay/early.js';";
+                arguments += ", () => loadsEarly(table)";
+            }
+            entry += &call_template("replay/run.js", "runPage", &arguments);
         }
     }
     let link = |entry: &str| standing_alone(Source::glue("the runtime", Kind::Module, entry), "", site);

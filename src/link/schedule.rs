@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::later::{self, Later};
+use super::listeners::is_listener;
 use super::resolve::Resolver;
 use crate::site::{Site, Tag, TagBody, Turn};
 use crate::support::error::Result;
@@ -66,7 +67,8 @@ pub fn schedule(site: &Site, setup: &str, later: &Later) -> Result<Scheduled> {
     let setup = (!setup.is_empty()).then(|| Source::glue("setup", Kind::Module, setup));
     let setup = setup.map(|source| linker.add(source, &mut resolver)).transpose()?;
     let (mut tags, mut users) = (Vec::new(), Vec::new());
-    for tag in &site.scripts.tags {
+    let (listeners, others): (Vec<_>, Vec<_>) = site.scripts.tags.iter().partition(|tag| is_listener(site, tag));
+    for tag in others {
         let code = site.scripts.code(tag).filter(|code| code.author != Author::Glue || !code.text.is_empty());
         let is_users = code.as_ref().is_some_and(|code| code.kind == Kind::Classic && code.author != Author::Glue);
         let written = tag.element.and_then(|index| site.page.document.elements[index].script_address());
@@ -92,7 +94,8 @@ pub fn schedule(site: &Site, setup: &str, later: &Later) -> Result<Scheduled> {
         return Ok(Scheduled { served, facades, ..as_one_script(&linker, modules, setup, &tags)? });
     }
 
-    let mut builder = Builder::default();
+    let mut builder =
+        Builder { removed: listeners.iter().filter_map(|tag| tag.element).collect(), ..Builder::default() };
     if let Some(modules) = modules {
         let code = format!("{{ const {RUN} = document.currentScript.run = {modules};\n{} }}", run(setup));
         let script = builder.script(Source::glue("the modules", Kind::Classic, js::minifiable(&code)), false);

@@ -1,40 +1,38 @@
 //! Reads a payload's body, by whichever method it was packed. [`super::format`] describes it.
 
 use std::io::BufRead;
+use std::ops::Range;
 
+use super::codec::Layout;
 use super::elements::Format;
 use super::format::{Damage, Lengths, checksum, read_numbers, take};
-use super::{lzma, max, zlib};
+use super::methods::codec;
+use super::store::Store;
+use super::zlib;
 use crate::link::bundle::{Bundle, File};
 use crate::settings::Method;
-
-/// How the start of the archive stands in a body.
-pub enum Coding {
-    Plain,
-    Max(max::MaxLayout),
-    Lzma(lzma::LzmaLayout),
-}
 
 /// A body whose header has been read.
 pub struct Body {
     pub bytes: Vec<u8>,
     pub lengths: Lengths,
-    /// Where the header ends.
-    pub start: usize,
-    pub coding: Coding,
+    pub layout: Box<dyn Layout>,
+}
+
+pub struct Unpacked {
+    /// Without the files of the store.
+    pub bundle: Bundle,
+    pub store: Store,
+    /// Where the archive holds each of its own files.
+    pub places: Vec<(String, Range<usize>)>,
 }
 
 impl Body {
     pub fn read(method: Method, bytes: Vec<u8>) -> Result<Self, Damage> {
         let mut rest = bytes.as_slice();
         let [module, script, index] = read_numbers(&mut rest)?;
-        let start = bytes.len() - rest.len();
-        let coding = match method {
-            Method::None | Method::Deflate => Coding::Plain,
-            Method::NearMax | Method::Max => Coding::Max(max::MaxLayout::read(method.into(), &bytes, start)?),
-            Method::Lzma => Coding::Lzma(lzma::LzmaLayout::read(&bytes, start)?),
-        };
-        Ok(Self { bytes, lengths: Lengths { module, script, index }, start, coding })
+        let layout = codec(method).read(&bytes, bytes.len() - rest.len())?;
+        Ok(Self { bytes, lengths: Lengths { module, script, index }, layout })
     }
 
     /// Takes the body out of a payload.
@@ -52,57 +50,33 @@ impl Body {
         }
     }
 
-    /// How many of the archive's bytes are coded.
-    pub fn held(&self) -> usize {
-        match &self.coding {
-            Coding::Plain => 0,
-            Coding::Max(layout) => layout.modelled,
-            Coding::Lzma(layout) => layout.held,
-        }
-    }
-
-    /// Where the rest of the archive begins.
-    pub fn rest_start(&self) -> usize {
-        match &self.coding {
-            Coding::Plain => self.start,
-            Coding::Max(layout) => layout.coded.end,
-            Coding::Lzma(layout) => layout.coded.end,
-        }
-    }
-
-    pub fn into_bundle(mut self) -> Result<Bundle, Damage> {
-        let decoded = match &self.coding {
-            Coding::Plain => Vec::new(),
-            Coding::Max(layout) => layout.decode(&self.bytes),
-            Coding::Lzma(layout) => layout.decode(&self.bytes)?,
-        };
-        let front = ..self.rest_start();
-        self.bytes.splice(front, decoded);
-        let Self { bytes: mut archive, lengths, .. } = self;
+    pub fn unpack(self, has_store: bool) -> Result<Unpacked, Damage> {
+        let Self { bytes: mut archive, lengths, layout } = self;
+        let decoded = layout.decode(&archive)?;
+        archive.splice(..layout.coded().end, decoded);
 
         let mut rest = archive.as_slice();
-        take(&mut rest, lengths.module)?;
+        let module = take(&mut rest, lengths.module)?.to_vec();
         let script =
             str::from_utf8(take(&mut rest, lengths.script)?).map_err(|_| "its script is not UTF-8")?.to_owned();
         let index: Vec<(String, usize)> = match take(&mut rest, lengths.index)? {
             [] => Vec::new(),
             index => serde_json::from_slice(index).map_err(|_| "its index of files cannot be read")?,
         };
-        index.iter().try_for_each(|(_, length)| take(&mut rest, *length).map(drop))?;
-        if !rest.is_empty() {
-            return Err("it is too long");
+        let (mut files, mut places) = (Vec::new(), Vec::new());
+        for (name, length) in index {
+            let start = archive.len() - rest.len();
+            files.push(File { name: name.clone(), bytes: take(&mut rest, length)?.to_vec() });
+            places.push((name, start..start + length));
         }
-        // From the end, so that the archive shrinks as the files grow.
-        let file = |(name, length)| {
-            let bytes = archive.split_off(archive.len() - length);
-            archive.shrink_to_fit();
-            File { name, bytes }
+        archive.drain(..archive.len() - rest.len());
+        let store = match has_store {
+            true => Store::read(&mut files, archive)?,
+            false if archive.is_empty() => Store::default(),
+            false => return Err("it is too long"),
         };
-        let mut files: Vec<_> = index.into_iter().rev().map(file).collect();
         // Of two files with one name the loader keeps the later, and so must whoever reads these in order.
-        files.reverse();
         files.sort_by(|a, b| a.name.cmp(&b.name));
-        archive.truncate(lengths.module);
-        Ok(Bundle { script, module: archive, files })
+        Ok(Unpacked { bundle: Bundle { script, module, files }, store, places })
     }
 }

@@ -1,14 +1,14 @@
 //! What each stretch of a bundle takes of the page, after compression and encoding.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
 
-use super::body::{Body, Coding};
+use super::body::{Body, Unpacked};
 use super::elements::Payload;
-use super::format::{self, Lengths};
+use super::format::Lengths;
 use super::progress::Progress;
 use super::zlib;
-use crate::link::bundle::{Bundle, File};
 use crate::settings::{Encoding, Method};
 use crate::web::html::{Document, Syntax};
 
@@ -22,6 +22,8 @@ pub struct Costs {
     /// So many characters stand for so many bytes.
     expansion: (usize, usize),
     lengths: Lengths,
+    /// Where each file is, in the archive or in the store after it.
+    places: BTreeMap<String, Range<usize>>,
 }
 
 impl Costs {
@@ -33,17 +35,18 @@ impl Costs {
         let (format, characters, mut payload) = (reader.format, reader.characters(), Vec::new());
         reader.read_to_end(&mut payload).expect(WHOLE);
         let body = Body::open(format, payload.as_slice()).expect(WHOLE);
-        let coded = match &body.coding {
-            Coding::Plain => Progress::starting_at(body.start),
-            Coding::Max(layout) => layout.progress(&body.bytes),
-            Coding::Lzma(layout) => layout.progress(&body.bytes),
-        };
+        let Body { layout, lengths, bytes } = &body;
+        let (coded, rest, lengths) = (layout.progress(bytes), (layout.held(), layout.coded().end), *lengths);
+        let Unpacked { store, places, .. } = body.unpack(format.has_store).expect(WHOLE);
+        let end = places.last().map_or(0, |(_, place)| place.end);
+        let stored = store.places().into_iter().map(|(name, place)| (name, end + place.start..end + place.end));
         Self {
             coded,
-            rest: (body.held(), body.rest_start()),
+            rest,
             deflated: (format.method != Method::None).then(|| zlib::progress(&payload)),
             expansion: if format.encoding == Encoding::Base64 { (4, 3) } else { (characters, payload.len()) },
-            lengths: body.lengths,
+            lengths,
+            places: places.into_iter().chain(stored).collect(),
         }
     }
 
@@ -63,12 +66,8 @@ impl Costs {
         self.of(self.lengths.module..self.lengths.module + self.lengths.script)
     }
 
-    pub fn files<'a>(&self, bundle: &'a Bundle) -> Vec<(&'a File, usize)> {
-        let mut end = self.lengths.module + self.lengths.script + self.lengths.index;
-        let cost = |file: &'a File| {
-            end += file.bytes.len();
-            (file, self.of(end - file.bytes.len()..end))
-        };
-        format::in_order(&bundle.files).into_iter().map(cost).collect()
+    /// A file that is the same as another costs nothing.
+    pub fn file(&self, name: &str) -> usize {
+        self.places.get(name).map_or(0, |place| self.of(place.clone()))
     }
 }

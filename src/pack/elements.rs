@@ -3,7 +3,7 @@
 //! The element `gamePayload` names the format in its `type`, as in `deflate/1` or `lzma+dense/2`, and the loader follows
 //! it. In version 1 that element holds the payload. In version 2, for large pages, it is empty: the payload comes after
 //! the loader, in pieces that are encoded apart, and an empty piece ends it. So the loader runs while the page is still
-//! arriving, and never needs all of the text at once.
+//! arriving, and never needs all of the text at once. Version 3 has a store of files, and comes in either way.
 
 use std::fmt;
 use std::io::{self, BufRead, Read};
@@ -20,38 +20,38 @@ use crate::web::html::{self, Document, Element};
 const PIECE_TYPE: &str = "game/piece";
 /// Of the payload. A multiple of three, so that base64 wastes nothing.
 const PIECE_BYTES: usize = 180_000;
+/// The first pieces are shorter where someone waits for them, and grow with what has come.
+const FIRST_PIECE_BYTES: usize = 24_000;
 const DENSE: &str = "+dense";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     pub method: Method,
     pub encoding: Encoding,
-    /// Whether it is version 2.
     pub is_in_pieces: bool,
+    pub has_store: bool,
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let encoding = if self.encoding == Encoding::Dense { DENSE } else { "" };
-        write!(f, "{}{encoding}/{}", self.method, if self.is_in_pieces { 2 } else { 1 })
+        write!(f, "{}{encoding}/{}", self.method, if self.has_store { 3 } else { 1 + u8::from(self.is_in_pieces) })
     }
 }
 
 impl Format {
-    fn parse(kind: &str) -> Result<Self> {
+    fn parse(kind: &str, is_empty: bool) -> Result<Self> {
         let Some((name, Ok(version))) = kind.split_once('/').map(|(name, version)| (name, version.parse::<u32>()))
         else {
             return Err(damaged("its `type` names no method and version"));
         };
-        if !(1..=2).contains(&version) {
-            return Err(Error::input(format!(
-                "the page's payload is of format {version}, and this tool reads 1 and 2"
-            ))
-            .help("install the latest stickfight-build"));
+        if !(1..=3).contains(&version) {
+            return Err(Error::input(format!("the page's payload is of format {version}, and this tool reads 1 to 3"))
+                .help("install the latest stickfight-build"));
         }
         let (name, encoding) = name.strip_suffix(DENSE).map_or((name, Encoding::Base64), |it| (it, Encoding::Dense));
         let method = Method::from_str(name, false).map_err(|_| damaged("its `type` names an unknown method"))?;
-        Ok(Self { method, encoding, is_in_pieces: version == 2 })
+        Ok(Self { method, encoding, is_in_pieces: version == 2 || (version == 3 && is_empty), has_store: version == 3 })
     }
 }
 
@@ -59,18 +59,24 @@ pub fn damaged(damage: Damage) -> Error {
     Error::input(format!("the page's payload is damaged: {damage}")).help("build the page again")
 }
 
-pub fn count_pieces(payload: &[u8]) -> usize {
-    payload.len().div_ceil(PIECE_BYTES)
+fn pieces(mut bytes: &[u8], is_awaited: bool) -> impl Iterator<Item = &[u8]> {
+    let length = bytes.len();
+    std::iter::from_fn(move || {
+        let grown = ((length - bytes.len()) / 24 * 3).clamp(FIRST_PIECE_BYTES, PIECE_BYTES);
+        bytes.split_off(..bytes.len().min(if is_awaited { grown } else { PIECE_BYTES })).filter(|own| !own.is_empty())
+    })
 }
 
-pub fn write(format: Format, payload: &[u8], loader: &str) -> String {
+/// The game starts after `needed` bytes, so a piece ends there. `is_heard` tells that the page hears of each piece.
+pub fn write(format: Format, payload: &[u8], loader: &str, needed: usize, is_heard: bool) -> String {
     let mut html = format!("<script id={PAYLOAD_ID} type={format}>");
     if !format.is_in_pieces {
         encoding::encode(format.encoding, payload, &mut html);
     }
     html.extend(["</script>", &html::script("", loader)]);
     if format.is_in_pieces {
-        for piece in payload.chunks(PIECE_BYTES).chain([&[][..]]) {
+        let (first, rest) = payload.split_at(needed);
+        for piece in pieces(first, is_heard).chain(pieces(rest, true)).chain([&[][..]]) {
             html.extend(["<script type=", PIECE_TYPE, ">"]);
             encoding::encode(format.encoding, piece, &mut html);
             html += "</script>";
@@ -102,7 +108,7 @@ impl Payload {
     pub fn take(document: &mut Document) -> Result<Option<Self>> {
         let mut live: Vec<_> = document.elements.iter_mut().filter(|element| !element.is_inert()).collect();
         let Some(own) = live.iter_mut().find(|element| is_payload(element)) else { return Ok(None) };
-        let format = Format::parse(&own.media_type())?;
+        let format = Format::parse(&own.media_type(), own.text.is_empty())?;
         let mut texts = vec![std::mem::take(&mut own.text)];
         if format.is_in_pieces {
             let pieces = live.into_iter().filter(|it| it.name == "script" && it.get("type") == Some(PIECE_TYPE));

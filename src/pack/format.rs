@@ -4,9 +4,11 @@
 //! files in the index's order. The *body* is a header of LEB128 numbers and then the archive. The header gives the
 //! lengths of the module, the script and the index. The payload is the body:
 //!
-//! - for `none`, with a checksum after it; or, in version 2, as a zlib stream of stored blocks;
+//! - for `none`, with a checksum after it; or, in pieces, as a zlib stream of stored blocks;
 //! - for `deflate`, as a zlib stream;
 //! - for `max` and `lzma`, as a zlib stream too, but with the archive in the form that its own module describes.
+//!
+//! In version 3 the body goes on with [the store](super::store).
 
 use crate::link::bundle::{Bundle, File};
 
@@ -94,19 +96,19 @@ fn index(bundle: &Bundle) -> String {
 
 /// Of the files that are compressed already.
 pub fn compressed_length(bundle: &Bundle) -> usize {
-    bundle.files.iter().filter(|file| is_compressed(file)).map(|file| file.bytes.len()).sum()
+    bundle.files.iter().filter(|file| is_compressed(&file.bytes)).map(|file| file.bytes.len()).sum()
 }
 
 /// The files as an archive holds them: those that are compressed already come last.
-pub fn in_order(files: &[File]) -> Vec<&File> {
+fn in_order(files: &[File]) -> Vec<&File> {
     let mut files: Vec<_> = files.iter().collect();
-    files.sort_by_key(|file| is_compressed(file));
+    files.sort_by_key(|file| is_compressed(&file.bytes));
     files
 }
 
-fn is_compressed(file: &File) -> bool {
+pub fn is_compressed(file: &[u8]) -> bool {
     // WebP, and the MP4 family with AVIF, name themselves a little way in.
-    let holds = |at: usize, mark: &[u8]| file.bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    let holds = |at: usize, mark: &[u8]| file.get(at..).is_some_and(|rest| rest.starts_with(mark));
     COMPRESSED.iter().any(|mark| holds(0, mark)) || holds(8, b"WEBP") || holds(4, b"ftyp")
 }
 

@@ -1,10 +1,15 @@
 //! Bundles come back out of their pages, and nothing else that calls itself a payload does harm.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
 
+use super::choice::MOST_IN_ONE_PIECE;
+use super::elements::Format;
 use super::*;
 use crate::link::bundle::File;
+use crate::settings::{Effort, Method};
 
 const METHODS: [Method; 4] = [Method::None, Method::Deflate, Method::NearMax, Method::Max];
 
@@ -37,7 +42,17 @@ fn packed(bundle: &Bundle, method: Method) -> Packed {
 }
 
 fn options(method: Option<Method>, encoding: Encoding) -> PackOptions<'static> {
-    PackOptions { method, encoding, effort: Effort::Full, wasm_opt: None }
+    static NONE: BTreeSet<String> = BTreeSet::new();
+    PackOptions {
+        method,
+        encoding,
+        effort: Effort::Full,
+        wasm_opt: None,
+        exact: &[],
+        markup: "",
+        late: &NONE,
+        is_heard: false,
+    }
 }
 
 fn payload_of(packed: &Packed) -> (Format, Vec<u8>) {
@@ -54,6 +69,12 @@ fn large_game() -> Bundle {
     game
 }
 
+fn all_parts(costs: &Costs, game: &Bundle) -> usize {
+    costs.of(0..game.module.len())
+        + costs.script()
+        + game.files.iter().map(|file| costs.file(&file.name)).sum::<usize>()
+}
+
 fn unpacked(kind: &str, payload: &[u8]) -> Result<Bundle> {
     extract(&format!("<script id=gamePayload type={kind}>{}</script>", BASE64.encode(payload))).map(Option::unwrap)
 }
@@ -63,15 +84,13 @@ fn a_bundle_comes_back_and_its_costs_fit_its_page() {
     let game = game();
     for method in METHODS {
         let packed = packed(&game, method);
-        assert_eq!(packed.method, method);
+        assert!(packed.method == method || (method, packed.method) == (Method::Max, Method::NearMax));
         assert!(packed.html.is_ascii() && !packed.html.contains("eval"));
         assert_eq!(extract(&format!("<p>before</p>{}", packed.html)).unwrap().as_ref(), Some(&game));
 
         let costs = Costs::measure(&packed.html);
-        let files = costs.files(&game);
-        let (picture, picture_bytes) = files.last().unwrap();
-        assert!(picture.name == "a é.png" && (640..800).contains(picture_bytes), "{method}: {picture_bytes}");
-        let parts = costs.of(0..game.module.len()) + costs.script() + files.iter().map(|file| file.1).sum::<usize>();
+        let (picture_bytes, parts) = (costs.file("a é.png"), all_parts(&costs, &game));
+        assert!((640..800).contains(&picture_bytes), "{method}: {picture_bytes}");
         assert!((packed.html.len() - 3_000..packed.html.len()).contains(&parts), "{method}: {parts}");
     }
 }
@@ -81,7 +100,7 @@ fn max_leaves_compressed_files_alone() {
     let game = game();
     let (format, payload) = payload_of(&packed(&game, Method::Max));
     let body = Body::open(format, payload.as_slice()).unwrap();
-    assert_eq!(body.bytes[body.rest_start()..], game.files[0].bytes);
+    assert_eq!(body.bytes[body.layout.coded().end..], game.files[0].bytes);
 }
 
 #[test]
@@ -97,7 +116,8 @@ fn max_keeps_deflate_where_that_is_smaller() {
 fn a_damaged_payload_is_refused() {
     let (game, mut random) = (game(), fastrand::Rng::with_seed(4));
     for method in METHODS {
-        let (kind, whole) = (format!("{method}/1"), payload_of(&packed(&game, method)).1);
+        let (kind, whole) = payload_of(&packed(&game, method));
+        let kind = kind.to_string();
         for _ in 0..50 {
             let (mut altered, at) = (whole.clone(), random.usize(..whole.len()));
             altered[at] ^= 1 << random.u8(..8);
@@ -121,9 +141,12 @@ fn a_forged_body_with_a_good_checksum_never_panics() {
         body.extend(noise(round, 300));
         body.truncate(random.usize(..300));
         let payload = zlib::compress(&body, Effort::Quick);
-        refused += ["deflate/1", "max/1", "lzma/1"].iter().filter(|kind| unpacked(kind, &payload).is_err()).count();
+        refused += ["deflate/1", "max/1", "lzma/1", "deflate/3"]
+            .iter()
+            .filter(|kind| unpacked(kind, &payload).is_err())
+            .count();
     }
-    assert!(refused > 800, "{refused}");
+    assert!(refused > 1_100, "{refused}");
 }
 
 #[test]
@@ -139,7 +162,7 @@ fn a_bomb_is_refused() {
 
 #[test]
 fn an_unknown_format_says_what_to_do() {
-    let kinds = [("max/3", "latest stickfight-build"), ("brotli/1", "unknown method"), ("text/plain", "no method")];
+    let kinds = [("max/4", "latest stickfight-build"), ("brotli/1", "unknown method"), ("text/plain", "no method")];
     for (kind, word) in kinds {
         assert!(unpacked(kind, b"").is_err_and(|error| error.to_string().contains(word)), "{kind}");
     }
@@ -169,6 +192,7 @@ fn later_formats_still_unpack() {
     let pages = [
         ("deflate+dense/1", include_str!("../../tests/fixtures/payloads/deflate-dense-1.html"), "21a9170077480eaa"),
         ("deflate/2", include_str!("../../tests/fixtures/payloads/deflate-2.html"), "bbd126b73959e60a"),
+        ("lzma/1", include_str!("../../tests/fixtures/payloads/lzma-1.html"), "40f7e04e608d7d47"),
         ("lzma/2", include_str!("../../tests/fixtures/payloads/lzma-2.html"), "21a9170077480eaa"),
         ("near-max/1", include_str!("../../tests/fixtures/payloads/near-max-1.html"), "81cfcb2017b0e63e"),
         ("max+dense/2", include_str!("../../tests/fixtures/payloads/max-dense-2.html"), "a9b950d41dbc1fbb"),
@@ -186,22 +210,21 @@ fn later_formats_still_unpack() {
 fn a_large_bundle_comes_back_from_its_pieces_and_its_costs_fit_its_page() {
     let game = large_game();
     let formats = [
-        (Method::None, Encoding::Dense, "none+dense/2"),
-        (Method::Deflate, Encoding::Base64, "deflate/2"),
-        (Method::Lzma, Encoding::Dense, "lzma+dense/2"),
-        (Method::NearMax, Encoding::Dense, "near-max+dense/2"),
-        (Method::Max, Encoding::Base64, "max/2"),
+        (Method::None, Encoding::Dense, "none+dense/3"),
+        (Method::Deflate, Encoding::Base64, "deflate/3"),
+        (Method::Lzma, Encoding::Dense, "lzma+dense/3"),
+        (Method::NearMax, Encoding::Dense, "near-max+dense/3"),
+        (Method::Max, Encoding::Base64, "max/3"),
     ];
     for (method, encoding, format) in formats {
         let html = pack(&game, options(Some(method), encoding)).unwrap().html;
         assert!(html.is_ascii() && html.contains(&format!("type={format}>")), "{format}");
-        assert!(extract(&html).unwrap().as_ref() == Some(&game), "{format}");
+        assert!(prove(&html, &game).is_ok() && prove(&html, &self::game()).is_err(), "{format}");
 
         let costs = Costs::measure(&html);
-        let files = costs.files(&game);
-        let song = files.last().unwrap().1;
+        let song = costs.file("song.ogg");
         assert!(song.abs_diff(encoding::length(encoding, MOST_IN_ONE_PIECE)) < 9_000, "{format}: {song}");
-        let parts = costs.of(0..game.module.len()) + costs.script() + files.iter().map(|file| file.1).sum::<usize>();
+        let parts = all_parts(&costs, &game);
         assert!((html.len() - 12_000..html.len()).contains(&parts), "{format}: {parts} of {}", html.len());
 
         let last_piece = html.rfind("<script").unwrap();
@@ -212,7 +235,7 @@ fn a_large_bundle_comes_back_from_its_pieces_and_its_costs_fit_its_page() {
 }
 
 #[test]
-fn the_default_goes_by_the_module_and_max_is_no_larger() {
+fn the_default_goes_by_what_is_saved_and_max_is_no_larger() {
     let with_data = |data: Vec<u8>| {
         let mut module = game().module;
         format::write_numbers(&mut module, &[0, data.len() + 1, 0]);
@@ -223,9 +246,11 @@ fn the_default_goes_by_the_module_and_max_is_no_larger() {
     assert_eq!(default(&game()).html, packed(&game(), Method::Deflate).html);
     // Its repeats lie too far apart for deflate.
     let words = noise(7, 40_000).iter().map(|byte| b'a' + byte % 16).collect::<Vec<_>>();
-    let large = with_data(words.repeat(26));
-    assert_eq!(default(&large).method, Method::Lzma);
-    assert!(packed(&large, Method::Max).html.len() <= default(&large).html.len());
+    for repeats in [3, 26] {
+        let large = with_data(words.repeat(repeats));
+        assert_eq!(default(&large).method, Method::Lzma);
+        assert!(packed(&large, Method::Max).html.len() <= default(&large).html.len());
+    }
     assert_eq!(default(&with_data(noise(8, 2_100_000))).method, Method::Deflate);
 }
 

@@ -34,9 +34,9 @@ pub fn store(bytes: &[u8]) -> Vec<u8> {
     libdeflate(bytes, level(0))
 }
 
-/// Whether deflate would take more than `length` bytes. Its best level is tried only if the answer is close.
-pub fn is_longer_than(bytes: &[u8], length: usize) -> bool {
-    libdeflate(bytes, CompressionLvl::default()).len() * 9 > length * 10 || compress(bytes, Effort::Full).len() > length
+/// A few percent more than [`compress`] would give.
+pub fn quick_length(bytes: &[u8]) -> usize {
+    libdeflate(bytes, CompressionLvl::default()).len()
 }
 
 /// Whether it is plain that nothing will save much. That cannot be told of a few bytes.
@@ -106,4 +106,14 @@ pub fn progress(stream: &[u8]) -> Progress {
         progress.note(inflater.total_out() as usize, read);
     }
     progress
+}
+
+/// How much of the stream it takes to get so many bytes.
+pub fn needed(stream: &[u8], bytes: usize) -> usize {
+    let (mut inflater, mut scratch) = (flate2::Decompress::new(true), vec![0; 1 << 21]);
+    let is_short = |input: &&[u8]| {
+        inflater.total_out() < bytes as u64
+            && inflater.decompress(input, &mut scratch, flate2::FlushDecompress::None).is_ok()
+    };
+    stream.chunks(1_000).take_while(is_short).map(<[u8]>::len).sum()
 }

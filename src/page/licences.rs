@@ -10,6 +10,8 @@ use crate::web::text;
 
 const OUR_LICENCE: &str = include_str!("../../LICENSE-MIT");
 const LARGEST: u64 = 1_000_000;
+/// A shorter line of dashes only underlines a heading.
+const SHORTEST_RULE: usize = 70;
 /// How the names of the files with a package's terms begin.
 const FILE_NAMES: [&str; 6] = ["licen", "copying", "copyright", "unlicense", "notice", "mit-licen"];
 /// By these words the text of a licence is known, for a package that names it and has no file.
@@ -62,7 +64,7 @@ pub fn licences(compiled: &[Compiled], packages: &BTreeSet<PathBuf>, site: &Site
     };
     holders.push(ours(
         "Rust's standard library",
-        format!("Copyright (c) The Rust Project Contributors\n{}", split(OUR_LICENCE).1),
+        format!("Copyright (c) The Rust Project Contributors\n{}", split(OUR_LICENCE).1.concat()),
     ));
     holders.push(ours("stickfight-build's runtime", OUR_LICENCE.to_owned()));
     let hosts: BTreeSet<_> = site
@@ -118,12 +120,14 @@ fn of_package(folder: &Path) -> Holder {
     }
 }
 
-/// A file's copyright lines, and its terms: those lines, its title, and Apache's advice on how to apply it are not.
-fn split(file: &str) -> (Vec<String>, String) {
-    let (mut lines, mut terms, mut has_ended) = (Vec::new(), String::new(), false);
+/// A file's copyright lines, and its texts, between which there are rules. Those lines, a title, and Apache's advice on
+/// how to apply it are no part of a text.
+fn split(file: &str) -> (Vec<String>, Vec<String>) {
+    let (mut lines, mut texts, mut terms, mut has_ended) = (Vec::new(), Vec::new(), String::new(), false);
     for line in file.lines().map(|line| line.trim().trim_start_matches(['#', '*', ' '])) {
-        let rest =
-            ["Copyright", "COPYRIGHT ©", "©", "(c) 1", "(c) 2"].iter().find_map(|start| line.strip_prefix(start));
+        let rest = ["Copyright", "COPYRIGHT ©", "©", "(c) 1", "(c) 2", "@ 2"]
+            .iter()
+            .find_map(|start| line.strip_prefix(start));
         let is_prose = |rest: &str| {
             ["[", "{", "<y", "and ", "notice", "law", "holder", "Holder", "License", "license", "owner"]
                 .iter()
@@ -133,6 +137,9 @@ fn split(file: &str) -> (Vec<String>, String) {
             terms.is_empty() && line.len() < 40 && line.to_lowercase().contains("licen") && !line.contains("Apache");
         if rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic) && !is_prose(rest)) {
             lines.push(line.to_owned());
+        } else if line.len() >= SHORTEST_RULE && line.bytes().all(|byte| b"-=".contains(&byte)) {
+            texts.push(std::mem::take(&mut terms));
+            has_ended = false;
         } else if !has_ended
             && !is_title
             && line != "All rights reserved."
@@ -142,18 +149,19 @@ fn split(file: &str) -> (Vec<String>, String) {
         }
         has_ended = (has_ended || line == "END OF TERMS AND CONDITIONS") && !line.contains("Exceptions to the Apache");
     }
-    (lines, terms.trim().to_owned())
+    (lines, texts.iter().chain([&terms]).map(|terms| terms.trim().to_owned()).collect())
 }
 
 /// What two copies of a text share, however they are laid out.
 fn words(terms: &str) -> String {
-    let terms = terms.to_lowercase().replace("https:", "http:").replace("end of terms and conditions", "");
+    let terms = terms.to_lowercase().replace("end of terms and conditions", "");
+    let terms = Vec::from_iter(terms.split_whitespace().filter(|word| !word.contains("://"))).join(" ");
     Vec::from_iter(terms.split(|next: char| !next.is_alphabetic()).filter(|word| !word.is_empty())).join(" ")
 }
 
 fn write(holders: &[Holder]) -> String {
     let mut texts: Vec<(String, String)> = Vec::new();
-    for (_, terms) in holders.iter().flat_map(|own| &own.files).map(|file| split(file)) {
+    for terms in holders.iter().flat_map(|own| &own.files).flat_map(|file| split(file).1) {
         let key = words(&terms);
         texts.extend((!key.is_empty() && texts.iter().all(|(known, _)| *known != key)).then_some((key, terms)));
     }
@@ -161,8 +169,8 @@ fn write(holders: &[Holder]) -> String {
         String::from("This page holds the following software, under the licences whose texts follow the list.\n");
     for Holder { name, declared, authors, files, is_users } in holders {
         let parts: Vec<_> = files.iter().map(|file| split(file)).collect();
-        let mut numbers: BTreeSet<_> =
-            parts.iter().filter_map(|(_, terms)| texts.iter().position(|(key, _)| *key == words(terms))).collect();
+        let keys = parts.iter().flat_map(|(_, texts)| texts).map(|terms| words(terms));
+        let mut numbers: BTreeSet<_> = keys.filter_map(|own| texts.iter().position(|(key, _)| *key == own)).collect();
         if numbers.is_empty() {
             let named = KNOWN.iter().filter(|(id, _)| declared.split([' ', '/', '(', ')']).any(|word| word == *id));
             numbers.extend(named.filter_map(|(_, sign)| texts.iter().position(|(key, _)| key.contains(sign))));

@@ -102,6 +102,7 @@ impl Shell<'_> {
         if ascii::needs_restoring(html, &document) {
             edits.insert(document.body_end, script("", RESTORE_DATA)?);
         }
+        edits.insert(document.body_end, String::from_iter(needs.listeners.iter().map(|code| html::script("", code))));
         edits.insert(document.body_end, &game_stand_in);
 
         let shell = if page.path.is_some() { edits.apply(html) } else { minify(&edits.apply(html)) };
@@ -110,13 +111,12 @@ impl Shell<'_> {
         let (before, after) = shell.split_once(&game_stand_in).unwrap_or((&shell, ""));
         // The page is built around the payload, which may be too long to copy.
         let mut finished = packed.html;
-        finished.insert_str(0, before);
-        finished.push_str(&self.notices());
-        finished.push_str(after);
-        if pack::extract(&finished)?.as_ref() != Some(bundle) {
-            return Err(Error::build("the finished page does not decode to the game that went into it"));
-        }
-        Ok(finished)
+        // Notices should not hold the game up, but must be there when it starts.
+        let (early, late) =
+            if needs.starts_early { (self.notices(), String::new()) } else { (String::new(), self.notices()) };
+        finished.insert_str(0, &(before.to_owned() + &early));
+        finished.extend([&late, after]);
+        pack::prove(&finished, bundle).map(|()| finished)
     }
 
     /// What every page declares before anything else.
@@ -135,7 +135,7 @@ impl Shell<'_> {
         Ok(head)
     }
 
-    /// They follow the game, which they should not hold up. A template shows nothing, and a script can read it.
+    /// A template shows nothing, and a script can read it.
     fn notices(&self) -> String {
         if self.notices.is_empty() {
             return String::new();

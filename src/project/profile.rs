@@ -22,7 +22,7 @@ pub enum Profile {
         /// The level where that is not among them, as TOML.
         opt_level: String,
     },
-    /// Ours for an engine game in `serve`, which compiles incrementally.
+    /// Ours for `serve`, which compiles incrementally.
     Serve,
     /// Another, with debug assertions.
     Debug(Box<Profile>),

@@ -23,7 +23,8 @@ pub struct Settings {
     /// Each `--notice`, with its text.
     pub notices: Vec<(PathBuf, String)>,
     pub licenses: bool,
-    /// `None` leaves the choice to the module's size.
+    pub exact: Vec<glob::Pattern>,
+    /// `None` is for the smallest page that starts promptly.
     pub pack: Option<Method>,
     pub encoding: Encoding,
     pub effort: Effort,
@@ -55,6 +56,7 @@ impl Settings {
             discovers: !cli.game().no_discover,
             notices: page.notice.into_iter().map(read_notice).collect::<Result<_>>()?,
             licenses: page.licenses,
+            exact: page.exact,
             pack: page.pack,
             encoding: if page.dense { Encoding::Dense } else { Encoding::Base64 },
             effort: Effort::Full,

@@ -187,13 +187,16 @@ pub struct PageArgs {
     /// Leave out the files that match; repeat it for more
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<glob::Pattern>,
+    /// Keep the very bytes of the PNG files that match, and not only their pixels; repeat it for more
+    #[arg(long, value_name = "GLOB")]
+    pub exact: Vec<glob::Pattern>,
     /// A text file to ship in the page, such as the licence of its art; repeat it for more
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub notice: Vec<PathBuf>,
     /// Add the licence notices of all that the page holds: crates, Rust's library, npm packages and this tool's runtime
     #[arg(long)]
     pub licenses: bool,
-    /// How to compress the game [default: deflate, or lzma for a module of 1 MB or more]
+    /// How to compress the game [default: the smallest page that starts promptly]
     #[arg(long, value_name = "METHOD", ignore_case = true)]
     pub pack: Option<Method>,
     /// Write the game in a denser text than base64: 14% smaller, unless the page is sent compressed

@@ -10,7 +10,7 @@ pub enum Method {
     None,
     /// Unpacks at once
     Deflate,
-    /// For a large module: far smaller than deflate, and quick to unpack
+    /// Smaller than deflate, and quick to unpack
     Lzma,
     /// A little larger than max, and unpacks in two thirds of its time
     NearMax,
@@ -22,11 +22,6 @@ impl Method {
     /// Whether it codes by a context-mixing model.
     pub fn is_modelled(self) -> bool {
         matches!(self, Self::NearMax | Self::Max)
-    }
-
-    /// The default, for a module of this many bytes. Below a megabyte, `lzma` saves too little for its decoder and its wait.
-    pub fn usual_for(module_bytes: usize) -> Self {
-        if module_bytes < 1_000_000 { Self::Deflate } else { Self::Lzma }
     }
 }
 

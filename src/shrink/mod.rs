@@ -19,7 +19,7 @@ use std::sync::Once;
 use serde::{Deserialize, Serialize};
 
 use crate::engines::Linkage;
-use crate::link::bundle::Bundle;
+use crate::link::bundle::{Bundle, EMPTY_MODULE};
 use crate::settings::Effort;
 use crate::support::error::Result;
 use crate::support::{cache, ui};
@@ -60,7 +60,9 @@ pub fn shrink(mut bundle: Bundle, options: ShrinkOptions) -> Result<Shrunk> {
         Effort::Quick | Effort::Full => {}
     }
     let binaryen = Binaryen::find(options.wasm_opt)?;
-    ui::step("Stripping", format_args!("{} with walrus", ui::bytes(bundle.module.len())));
+    if bundle.module != EMPTY_MODULE {
+        ui::step("Stripping", format_args!("{} with walrus", ui::bytes(bundle.module.len())));
+    }
     let ShrinkOptions { linkage, names, effort, method, .. } = options;
     let optimiser = format!("{effort:?} {method:?} {}", binaryen.identity()?);
     let settings = format!("{linkage:?} {names:?} {optimiser}");

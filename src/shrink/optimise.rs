@@ -39,10 +39,8 @@ pub fn optimise(module: &[u8], binaryen: &Binaryen, options: ShrinkOptions) -> R
         return Ok((plain, true));
     }
     if plain.len() > MOST_TO_COMPARE {
-        let usual = Method::usual_for(sections::without_custom(&plain).map_err(unreadable)?.len());
-        // `max` falls back on the usual method.
-        let method = options.method.filter(|method| !method.is_modelled()).unwrap_or(usual);
-        return Ok((if method == Method::Lzma { strip::arrange_by_likeness(&plain)? } else { plain }, true));
+        let is_deflated = matches!(options.method, Some(Method::None | Method::Deflate));
+        return Ok((if is_deflated { plain } else { strip::arrange_by_likeness(&plain)? }, true));
     }
 
     // The plain form is there to fall back on, so a recipe that fails is only passed over.
@@ -53,7 +51,7 @@ pub fn optimise(module: &[u8], binaryen: &Binaryen, options: ShrinkOptions) -> R
     let best = smallest(forms, options)?;
 
     let mut forms = Order::ALL.iter().map(|order| strip::arrange(&best, *order)).collect::<Result<Vec<_>>>()?;
-    forms.push(best);
+    forms.extend([strip::arrange_by_likeness(&best)?, best]);
     Ok((smallest(forms, options)?, is_whole))
 }
 
@@ -68,10 +66,8 @@ fn smallest(forms: Vec<Vec<u8>>, options: ShrinkOptions) -> Result<Vec<u8>> {
     let bare = |form: &Vec<u8>| sections::without_custom(form).map_err(unreadable);
     let bare = forms.iter().map(bare).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = std::thread::scope(|scope| {
-        let jobs: Vec<_> = bare
-            .iter()
-            .map(|form| scope.spawn(move || (options.estimate)(form, options.method.unwrap_or(Method::Deflate))))
-            .collect();
+        let jobs: Vec<_> =
+            bare.iter().map(|form| scope.spawn(move || (options.estimate)(form, options.method))).collect();
         jobs.into_iter().map(|job| job.join().expect("estimating does not panic")).collect()
     });
     let best = sizes.into_iter().zip(forms).min_by_key(|(size, _)| *size);

@@ -12,7 +12,7 @@ pub struct ShrinkOptions<'a> {
     pub names: Names,
     pub effort: Effort,
     pub wasm_opt: Option<&'a Path>,
-    /// The method that the module will be packed by, if one was named, and about how many bytes a module takes under one.
+    /// The method that the module will be packed by, if one was named, and about how many bytes a module takes then.
     pub method: Option<Method>,
-    pub estimate: fn(&[u8], Method) -> usize,
+    pub estimate: fn(&[u8], Option<Method>) -> usize,
 }

@@ -1,7 +1,7 @@
 //! One file of a site.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::support::error::{Error, Result};
@@ -38,6 +38,16 @@ impl Asset {
 
     pub fn size(&self) -> u64 {
         self.made.as_ref().map_or_else(|| self.path.metadata().map_or(0, |facts| facts.len()), |made| made.len() as u64)
+    }
+
+    /// By its address or its path. As in .gitignore, a pattern may name a folder, and one without a slash holds at any depth.
+    pub fn matches(&self, patterns: &[glob::Pattern]) -> bool {
+        let shown = ui::path(&self.path).replace('\\', "/");
+        let matches = |pattern: &glob::Pattern, path: &str| {
+            let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            folders.chain([path]).chain(path.split('/')).any(|part| pattern.matches(part))
+        };
+        patterns.iter().any(|own| matches(own, &self.name) || (Path::new(&shown).is_relative() && matches(own, &shown)))
     }
 
     /// Enough of its start to tell what kind of file it is.

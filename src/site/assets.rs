@@ -29,6 +29,8 @@ const LONGEST_TEXT: u64 = 20_000_000;
 const SHORTEST_INCLUDED: usize = 64;
 /// A file that the markup uses again and again stays there, while its copies come to no more than this.
 const MOST_REPEATED: u64 = 2_000;
+/// Of a WAV that stays in the markup, and of any other sound or video.
+const LONGEST_INLINED: (u64, u64) = (100_000, 2_000_000);
 
 pub struct Gathering<'a> {
     folders: &'a Folders,
@@ -324,12 +326,13 @@ impl<'a> Gathering<'a> {
         })
     }
 
-    /// A file is stored once, so what the markup would hold many times over joins the others.
+    /// A file is stored once, so what the markup would hold many times over joins the others. So does a long recording.
     fn share_with_markup(&mut self) {
         let files = &self.references.files;
         let shared = files.iter().filter(|(name, file)| {
             file.entry.size() * (file.uses as u64 - 1) > MOST_REPEATED
                 || file.needs_address
+                || is_long_recording(&file.entry)
                 || self.taken.contains_key(*name)
         });
         let mut pending: Vec<_> = shared.map(|(name, _)| name).collect();
@@ -368,6 +371,13 @@ impl<'a> Gathering<'a> {
             withheld: self.withheld.values().map(withheld).collect(),
         }
     }
+}
+
+/// In the markup it would come ahead of the game, and a WAV would not be coded.
+fn is_long_recording(file: &Asset) -> bool {
+    let kind = address::media_type(&file.name);
+    let longest = if kind.contains("wav") { LONGEST_INLINED.0 } else { LONGEST_INLINED.1 };
+    (kind.starts_with("audio/") || kind.starts_with("video/")) && file.size() > longest
 }
 
 fn warn_of_absent<'n>(who: &str, mut names: impl Iterator<Item = &'n str>) {

@@ -206,15 +206,7 @@ impl Folders {
     }
 
     pub(super) fn excludes(&self, entry: &Asset) -> bool {
-        let shown = ui::path(&entry.path).replace('\\', "/");
-        // As in .gitignore, a pattern may name a folder, and one without a slash holds at any depth.
-        let matches = |pattern: &glob::Pattern, path: &str| {
-            let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-            folders.chain([path]).chain(path.split('/')).any(|part| pattern.matches(part))
-        };
-        let is_excluded =
-            |pattern| matches(pattern, &entry.name) || (Path::new(&shown).is_relative() && matches(pattern, &shown));
-        self.excluded.iter().any(is_excluded)
+        entry.matches(&self.excluded)
     }
 }
 

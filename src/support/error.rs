@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::ui;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why the tool failed. The numbers are the exit codes; of several, the lowest is returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

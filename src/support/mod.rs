@@ -7,6 +7,7 @@ pub mod download;
 pub mod edits;
 pub mod error;
 pub mod files;
+pub mod group;
 pub mod http;
 pub mod own_output;
 pub mod steps;

@@ -19,9 +19,12 @@ thread_local! {
     static SHOWS_PROGRESS: Cell<bool> = const { Cell::new(true) };
 }
 
-/// From here on this thread prints only errors and results, so that its work in the background does not mix with the rest.
-pub fn hide_progress() {
-    SHOWS_PROGRESS.set(false);
+/// Does `work`, which has been told of once already, with no word but its errors.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    let showed = SHOWS_PROGRESS.replace(false);
+    let result = work();
+    SHOWS_PROGRESS.set(showed);
+    result
 }
 
 /// A progress line, aligned with cargo's own.

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Given
- * @property {Map<unknown, Blob>} blobs one for each file, however many addresses it has
+ * @property {Map<string, Blob>} blobs one for each file, however many addresses it has
  * @property {Map<string, string>} addresses a game may set the same source on every frame
  * @property {Map<string, string>} written each spelling has its own address, so even a clone can be read back
  * @property {Set<string>} missing the addresses that stand for no file
@@ -17,7 +17,7 @@ export const INLINED = /data:[^,\s]*;src=([^;]*);base64,([\w+/=]*)/g;
  * @param {Table & { given?: Given }} table
  * @returns {Given}
  */
-function givenBy(table) {
+export function givenBy(table) {
   return (table.given ??= { blobs: new Map(), addresses: new Map(), written: new Map(), missing: new Set() });
 }
 
@@ -34,21 +34,21 @@ export function answeredAddress(table, address, sheets = []) {
   const { blobs, addresses, written: spellings, missing } = givenBy(table);
   const absolute = table.resolve(written, sheets[0]);
   const key = `${absolute} ${written}`;
-  let answered = addresses.get(key);
+  let answered = addresses.get(key) ?? table.standIn?.(written, sheets);
   if (!answered) {
     const answer = table.find(written, sheets[0]);
     // A sheet at a `blob:` address cannot resolve what the host supplies.
     if (!answer) return sheets[0] ? `${table.resolve(address, sheets[0])}` : address;
-    const { bytes, type, url } = answer;
+    const { bytes, type, url, name } = answer;
     if (sheets.includes(url)) return "data:text/css,";
     const isSheet = bytes && type.startsWith("text/css");
-    let blob = blobs.get(bytes);
+    let blob = blobs.get(name);
     if (isSheet) {
       const css = answeredCss(table, new TextDecoder().decode(bytes), [url, ...sheets]);
       blob = new Blob([css], { type: "text/css;charset=utf-8" });
     }
     blob ??= bytes ? new Blob([bytes], { type }) : new Blob(["missing"], { type: "text/plain" });
-    blobs.set(bytes, blob);
+    blobs.set(name, blob);
     addresses.set(key, (answered = URL.createObjectURL(blob)));
     spellings.set(answered, written);
     if (!bytes) missing.add(answered);

@@ -17,6 +17,7 @@ export function answeredAttribute(table, element, name, value) {
   const isAmong = (/** @type {string} */ list, /** @type {string} */ own) => ` ${list} `.includes(` ${own} `);
   const [, , form] =
     table.settings.attributes.find(([tags, names]) => isAmong(names, attribute) && (tags === "*" || isAmong(tags, tag))) ?? [];
+  table.hold?.(element);
   if (form === "css") return answeredCss(table, `${value}`);
   if (form === "srcset") {
     const candidates = /([^\s,]\S*[^\s,]|[^\s,])(,|\s[^,]*|$)/g;
@@ -58,6 +59,7 @@ export function setLoadingAttribute(table, element, name, value) {
  */
 export function answerDownload(table, link) {
   const address = link.localName === "a" && link.getAttributeNode("href");
+  table.hold?.(link);
   if (address) address.value = answeredAddress(table, address.value);
 }
 

@@ -7,6 +7,6 @@ const globalScope = globalThis;
 
 /**
  * Each script that a worker runs has its own copy of this module, so there they share a global that `worker.js` fills.
- * @type {{ wasm: Bytes, files?: Record<string, Bytes> }}
+ * @type {{ wasm: Bytes, files?: Record<string, Bytes>, waitFor?: GameScript["waitFor"] }}
  */
 export const payload = globalScope.document?.currentScript ?? (globalScope.stickfightPayload ??= {});

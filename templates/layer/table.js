@@ -14,12 +14,17 @@ import { payload } from "./payload.js";
  * @typedef {object} Answer
  * @property {string} url the absolute address, without its fragment
  * @property {string} type
- * @property {import("./payload.js").Bytes} [bytes] absent, if the file is missing
+ * @property {import("./payload.js").Bytes} [bytes] absent, if the file is missing or still on its way
+ * @property {string} name its name in the payload, or else its path
  * @property {boolean} isLinked whether it is a script that the build has linked
  *
  * @typedef {object} Hooks what the parts that a page may lack add to the others
  * @property {(text: string) => string} [selector] see `selectors.js`
  * @property {(object: HTMLObjectElement, written: string, answered: string) => string} [objectAddress] see `objects.js`
+ * @property {(written: string, sheets: string[]) => string | undefined} [standIn] see `stand-ins.js`, for these three
+ * @property {(element: unknown) => unknown} [hold]
+ * @property {() => HTMLImageElement[]} [pictures]
+ * @property {(worker: object, start: () => void) => void} [whenWhole] see `late.js`
  *
  * @typedef {ReturnType<typeof fileTable> & Hooks} Table
  */
@@ -111,9 +116,8 @@ export function fileTable(settings, home) {
    * Gives nothing where `pathsFor` does.
    * @param {unknown} address
    * @param {string} [base]
-   * @returns {Answer | undefined}
    */
-  function find(address, base) {
+  function locate(address, base) {
     const url = resolve(address, base);
     const asked = url && pathsFor(url);
     if (!url || !asked) return undefined;
@@ -122,18 +126,40 @@ export function fileTable(settings, home) {
     const [path] = paths;
     const isModule = settings.moduleNames.includes(path.replace(/.*\//, ""));
     const name = paths.map((own) => names.get(own)).find(Boolean) || (!isModule && paths.map(inOtherCase).find(Boolean)) || "";
+    return { url, asked, paths, name, isModule };
+  }
+
+  /**
+   * @param {unknown} address
+   * @param {string} [base]
+   * @returns {Answer | undefined}
+   */
+  function find(address, base) {
+    const place = locate(address, base);
+    if (!place) return undefined;
+    const { url, asked, paths, name, isModule } = place;
+    const [path] = paths;
     const isPage = !name && (paths.includes("index.html") || pathOf(url) === pathOf(page));
 
-    let bytes = isModule && !name ? payload.wasm : (files[name] ?? inlined.get(path)?.());
+    let bytes = isModule ? payload.wasm : inlined.get(path)?.();
     // The page as it now stands must do for its source.
     if (isPage) bytes = new TextEncoder().encode(`<!doctype html>${globalThis.document?.documentElement.outerHTML ?? ""}`);
     // Bevy asks for a `.meta` beside each asset, and takes a 404 for "none".
-    if (!bytes && !path.endsWith(".meta")) console.warn(`${asked[0]} is not embedded in this page: see --assets`);
+    if (!name && !bytes && !path.endsWith(".meta")) console.warn(`${asked[0]} is not embedded in this page: see --assets`);
     const type = isPage ? "text/html" : settings.types[path.replace(/.*\./, "").toLowerCase()];
-    return { url: url.href, type: type ?? "application/octet-stream", bytes, isLinked: name.startsWith("/script/") };
+    return {
+      url: url.href,
+      type: type ?? "application/octet-stream",
+      name: name || path,
+      isLinked: name.startsWith("/script/"),
+      // A file is restored only when it is read.
+      get bytes() {
+        return name ? (payload.waitFor?.(name, true) ? undefined : files[name]) : bytes;
+      },
+    };
   }
 
   /** @type {Map<string, Blob>} `blobs.js` fills it. */
   const blobs = new Map();
-  return { settings, home: page.href, inlined, blobs, resolve, pathsFor, find };
+  return { settings, home: page.href, inlined, blobs, resolve, pathsFor, locate, find };
 }

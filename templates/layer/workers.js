@@ -54,11 +54,11 @@ export function answerWorkers(table) {
   /**
    * @template {Function} C
    * @param {C} Class
-   * @param {(worker: any, setup: object) => void} send
+   * @param {(worker: any) => (setup: object) => void} open gives what sends a worker its setup
    * @param {Function} [Answered] what to make for an embedded script
    * @returns {C}
    */
-  const answering = (Class, send, Answered = Class) =>
+  const answering = (Class, open, Answered = Class) =>
     new Proxy(Class, {
       construct(_, [address, options], Subclass) {
         const blob = table.blobs.get(`${address}`);
@@ -77,8 +77,10 @@ export function answerWorkers(table) {
         if (answer.bytes) {
           const { settings, home } = table;
           const isModule = options?.type === "module";
-          files ??= archived();
-          send(worker, { settings, home, address: `${table.resolve(address)}`, blob, isModule, ...files });
+          const post = open(worker);
+          const start = () => post({ settings, home, address: `${table.resolve(address)}`, blob, isModule, ...(files ??= archived()) });
+          if (table.whenWhole) table.whenWhole(worker, start);
+          else start();
         } else {
           setTimeout(() => worker.dispatchEvent(new Event("error")));
         }
@@ -86,12 +88,13 @@ export function answerWorkers(table) {
       },
     });
 
-  /** @type {(worker: SharedWorker, setup: object) => void} */
-  const connect = (worker, setup) => {
+  /** @type {(worker: SharedWorker) => (setup: object) => void} */
+  const connect = (worker) => {
     // The setup starts the browser's port, so the scripts get a pair that is still theirs to start.
     const { port1, port2 } = new MessageChannel();
-    worker.port.postMessage(setup, [port2]);
+    const { port } = worker;
     shadow(worker, { port: port1 });
+    return (setup) => port.postMessage(setup, [port2]);
   };
   // A worker has no `SharedWorker`, and a shared one may have no `Worker`.
   if (globalThis.SharedWorker) {
@@ -99,6 +102,6 @@ export function answerWorkers(table) {
     globalThis.SharedWorker = answering(SharedWorker, connect, Answered);
   }
   if (globalThis.Worker) {
-    globalThis.Worker = answering(Worker, (worker, setup) => Worker.prototype.postMessage.call(worker, setup));
+    globalThis.Worker = answering(Worker, (worker) => (setup) => Worker.prototype.postMessage.call(worker, setup));
   }
 }

@@ -1,14 +1,8 @@
 // Reads a payload that comes in pieces, while the page is still arriving. src/pack/elements.rs describes them.
 
-const CUT_SHORT = "This game's file was cut short. Load the page again.";
-/** A page can hold back the event for the parser's end, so it is also looked for this often, in milliseconds. */
-const LONGEST_WAIT = 200;
-/** Chrome tells a page nothing when its connection breaks, so this many waits with no byte are taken as a sign of it. */
-const STALL = 25;
-
 /** @param {string} text */
 function fromBase64(text) {
-  const native = /** @type {{ fromBase64?: (text: string) => Uint8Array<ArrayBuffer> }} */ (Uint8Array).fromBase64;
+  const native = /** @type {{ fromBase64?: (text: string) => Bytes }} */ (Uint8Array).fromBase64;
   if (native) return native(text);
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
@@ -17,43 +11,69 @@ function fromBase64(text) {
 }
 
 /**
- * Takes the next piece's text out of the page. A piece is whole once another has begun.
- * @param {(isStalled: boolean) => void} onWait
+ * Takes each piece out of the page as it begins, where the game's scripts would see it. The parser goes on filling it.
+ * Returns what gives the next one's text, which is whole once another has begun.
+ * @param {(notice: string) => void} say
  */
-async function takePiece(onWait) {
-  for (let waits = 0, arrived = 0; ; waits++) {
-    const [piece, next] = document.querySelectorAll('script[type="game/piece"]');
-    const text = piece?.textContent ?? "";
-    if (text.length > arrived || next) [waits, arrived] = [0, text.length];
-    onWait(waits > STALL);
-    if (next) {
-      piece.remove();
-      return { text, next };
+function pieceTaker(say) {
+  /** A page can hold back the event for the parser's end, so it is also looked for this often, in milliseconds. */
+  const LONGEST_WAIT = 200;
+  /** Chrome tells a page nothing when its connection breaks, so this many waits with no byte are taken as a sign of it. */
+  const STALL = 25;
+  /** @type {Node[]} */
+  const pieces = [];
+  /** @type {(() => void) | undefined} */
+  let wake;
+  const observer = new MutationObserver((changes) => {
+    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
+      if (!(node instanceof HTMLScriptElement && node.type === "game/piece")) continue;
+      pieces.push(node);
+      node.remove();
+      wake?.();
     }
-    if (document.readyState !== "loading") throw new Error(CUT_SHORT);
-    await new Promise((resume) => {
-      const observer = new MutationObserver(() => resume(observer.disconnect()));
-      observer.observe(gamePayload.parentNode ?? document, { childList: true });
-      setTimeout(() => resume(observer.disconnect()), LONGEST_WAIT);
-    });
-  }
+  });
+  observer.observe(gamePayload.parentNode ?? document, { childList: true });
+
+  /** @param {(text: string) => boolean} isLast */
+  return async (isLast) => {
+    for (let waits = 0, arrived = 0; pieces.length < 2; waits++) {
+      const length = pieces[0]?.textContent?.length ?? 0;
+      if (length > arrived) [waits, arrived] = [0, length];
+      say(waits > STALL ? "The download has stalled, or was cut short. If it does not go on, load the page again." : "");
+      // The page may pose as loaded to its scripts.
+      const hasEnded = Reflect.get(Document.prototype, "readyState", document) !== "loading";
+      await new Promise((resume) => setTimeout((wake = () => resume(0)), hasEnded ? 0 : LONGEST_WAIT));
+      if (hasEnded && pieces.length < 2) throw new Error("cut short", { cause: "This game's file was cut short. Load the page again." });
+    }
+    say("");
+    if (isLast(pieces.shift()?.textContent ?? "")) observer.disconnect();
+  };
 }
 
 /**
  * The payload's body, to be read from its start to its end.
- * @param {() => Promise<void>} onPiece
- * @param {(isStalled: boolean) => void} onWait
+ * @param {ReturnType<typeof loadingScreen>} screen
  */
-function bodyReader(onPiece, onWait) {
-  let left = PIECES;
+function bodyReader(screen) {
+  const takePiece = pieceTaker(screen.say);
+  let loaded = 0;
+  function tell() {
+    const event = new ProgressEvent(PROGRESS_EVENT, { lengthComputable: true, loaded, total: PAYLOAD_LENGTH });
+    dispatchEvent(Object.assign(event, { needed: NEEDED_LENGTH }));
+  }
+  if (IS_HEARD) tell();
   const pieces = new ReadableStream({
     async pull(stream) {
-      const { text, next } = await takePiece(onWait);
-      stream.enqueue(IS_DENSE ? fromDense(text) : fromBase64(text));
-      await onPiece();
-      if (--left > 0) return;
-      next.remove();
-      stream.close();
+      const before = loaded;
+      await takePiece((text) => {
+        const piece = IS_DENSE ? fromDense(text) : fromBase64(text);
+        loaded += piece.length;
+        stream.enqueue(piece);
+        return loaded >= PAYLOAD_LENGTH;
+      });
+      if (IS_HEARD) tell();
+      if (loaded >= PAYLOAD_LENGTH) stream.close();
+      await screen.arrive(before, loaded);
     },
   });
   const inflated = pieces.pipeThrough(new DecompressionStream("deflate")).getReader();

@@ -12,8 +12,8 @@
   // A page has not loaded while a frame in it is open for writing. In a sandbox, the frame cannot be reached.
   const frame = document.head.appendChild(document.createElement("iframe"));
   frame.contentDocument?.open();
-  /** @type {import("./run.js").Held} */ (document).releaseLoad = () => {
-    isHolding = false;
+  /** @type {import("./run.js").Held} */ (document).releaseLoad = (staysSilent = false) => {
+    isHolding = staysSilent;
     frame.contentDocument?.close();
     frame.remove();
   };

@@ -18,7 +18,7 @@ import { rewind, settled } from "./tree.js";
  * @property {Step[]} blocking
  * @property {Step[]} deferred
  *
- * @typedef {Document & { releaseLoad?: () => void, stopHolding?: () => () => void }} Held
+ * @typedef {Document & { releaseLoad?: (staysSilent?: boolean) => void, stopHolding?: () => () => void }} Held
  * @typedef {Generator<Promise<unknown> | undefined, void>} Work
  */
 
@@ -70,10 +70,11 @@ function loadOutside(place) {
  * @param {Schedule} schedule
  * @param {typeof import("./write.js").catchWrites} [catchWrites]
  * @param {() => Promise<unknown>} [restoreMarkup]
+ * @param {() => Promise<boolean>} [loadsEarly]
  * @returns {Work}
  */
-function* replay({ first, blocking, deferred }, catchWrites, restoreMarkup) {
-  while (document.readyState === "loading") yield new Promise((resume) => setTimeout(resume));
+function* replay({ first, blocking, deferred }, catchWrites, restoreMarkup, loadsEarly) {
+  while (!loadsEarly && document.readyState === "loading") yield new Promise((resume) => setTimeout(resume));
   yield restoreMarkup?.();
   const { releaseLoad, stopHolding, body } = /** @type {Held} */ (document);
   for (const name of ["releaseLoad", "stopHolding"]) Reflect.deleteProperty(document, name);
@@ -134,10 +135,13 @@ function* replay({ first, blocking, deferred }, catchWrites, restoreMarkup) {
   if (!releaseLoad) return;
 
   announce("interactive", "DOMContentLoaded");
-  Reflect.deleteProperty(document, "readyState");
+  let poses = false;
+  if (loadsEarly) yield loadsEarly().then((can) => (poses = can));
+  if (poses) announce("complete");
+  else Reflect.deleteProperty(document, "readyState");
   yield;
   const hasLoaded = document.readyState === "complete";
-  releaseLoad();
+  releaseLoad(poses);
   if (hasLoaded) {
     document.dispatchEvent(new Event("readystatechange"));
     dispatchEvent(new Event("load"));
@@ -149,8 +153,9 @@ function* replay({ first, blocking, deferred }, catchWrites, restoreMarkup) {
  * @param {Schedule} schedule
  * @param {typeof import("./write.js").catchWrites} [catchWrites] for a page whose scripts may call `document.write`
  * @param {() => Promise<unknown>} [restoreMarkup] for one whose markup waits for embedded files
+ * @param {() => Promise<boolean>} [loadsEarly] for one that starts while its files are arriving: see `early.js`
  */
-export function runPage(schedule, catchWrites, restoreMarkup) {
+export function runPage(schedule, catchWrites, restoreMarkup, loadsEarly) {
   const { first, blocking, deferred } = schedule;
-  drive(replay(schedule, catchWrites, restoreMarkup), 3 * (first.length + blocking.length + deferred.length + 2));
+  drive(replay(schedule, catchWrites, restoreMarkup, loadsEarly), 3 * (first.length + blocking.length + deferred.length + 2));
 }

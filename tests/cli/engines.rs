@@ -63,6 +63,12 @@ fn a_macroquad_game_finds_its_files_and_has_the_keyboard_in_a_portal() {
     browser.wait_until("document.body.dataset.frame > 2");
     browser.press_key("p");
     browser.wait_until(&format!("/panicked at src.main.rs:\\d+/.test({NOTICE})"));
+
+    sandbox.build_fixture(&["--debug"]).exits(0);
+    let browser = Browser::open_file(&sandbox.path("dist/index.html"));
+    browser.wait_until("document.body.dataset.frame > 2");
+    browser.press_key("p");
+    browser.wait_until(&format!("/src.main.rs:\\d+[^]*assertion failed: !is_key_pressed/.test({NOTICE})"));
 }
 
 #[test]

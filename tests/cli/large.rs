@@ -40,7 +40,7 @@ fn serve_in_parts(header: String) -> (String, mpsc::Sender<String>) {
 }
 
 /// Opens a page of which only the first `bytes` have arrived.
-fn begin_download(sandbox: &Sandbox, page: &str, bytes: usize) -> (Browser, mpsc::Sender<String>) {
+pub fn begin_download(sandbox: &Sandbox, page: &str, bytes: usize) -> (Browser, mpsc::Sender<String>) {
     let (url, parts) = serve_in_parts(format!("Content-Type: text/html\r\nContent-Length: {}", page.len()));
     parts.send(page[..bytes].to_owned()).unwrap();
     let browser = Browser::open_file(&sandbox.write("empty.html", "<p>").path("empty.html"));
@@ -84,7 +84,7 @@ fn lzma_needs_no_rustc() {
     write_game(&sandbox, 1);
     let mut command = sandbox.command(&[&BUILD[..], &["--pack", "lzma"]].concat());
     Run::of(command.env("RUSTC", sandbox.path("missing")).env("PATH", "")).exits(0);
-    assert!(sandbox.read("dist/index.html").contains("type=lzma/2>"));
+    assert!(sandbox.read("dist/index.html").contains("type=lzma/1>"));
 }
 
 #[test]

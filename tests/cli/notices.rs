@@ -89,3 +89,14 @@ fn licenses_gives_each_text_once_and_every_copyright_line_and_names_a_crate_with
     assert_eq!(["First Holder", "Second Holder", "Use it as you like", "At Build Time"].map(count), [1, 1, 1, 0]);
     assert_eq!(["Rust Project Contributors", "Permission is hereby granted"].map(count), [1, 1]);
 }
+
+#[test]
+fn the_licences_of_a_macroquad_game_take_under_20_kb() {
+    let sandbox = Sandbox::new();
+    sandbox.fixture_game("macroquad").build_fixture(&["--licenses"]).exits(0);
+    let page = sandbox.read("dist/index.html");
+    let notices = page.split_once("gameNotices").unwrap().1;
+    assert!(notices.len() < 20_000, "{}", notices.len());
+    assert_eq!(notices.matches("Grant of Patent License").count(), 1);
+    assert!(notices.contains("Fedor Logachev"));
+}

@@ -70,7 +70,7 @@ impl Project {
 #[test]
 fn one_command_installs_bundles_and_packs_and_no_stale_module_gets_in() {
     let project = Project::new("own-plain", "");
-    project.run(&[]).exits(0).says("`npm install").says("`npm run build`").says("game      own-plain");
+    project.run(&[]).exits(0).says("`npm install").says("`npm run build`").says("game       own-plain");
     project.answers(1);
     project.sandbox.write("src/lib.rs", source(2));
     project.run(&["--licenses"]).exits(0).never_says("npm install");
@@ -80,6 +80,8 @@ fn one_command_installs_bundles_and_packs_and_no_stale_module_gets_in() {
     project.answers(102);
 
     let page = project.sandbox.read("dist/index.html");
+    project.sandbox.write("web/late.ts", "export const late = 'with no style sheet to preload'");
+    project.run(&["--out", "other.html"]).exits(0);
     project.run(&["size"]).exits(0).says("`npm run build`");
     project.sandbox.write("web/late.ts", "export const = ");
     project.run(&[]).exits(1).says("`npm run build` failed");

@@ -210,6 +210,30 @@ fn an_engine_game_is_compiled_incrementally_and_measured_when_asked() {
 }
 
 #[test]
+fn any_other_game_is_compiled_so_too_and_is_measured_without_asking() {
+    let sandbox = Sandbox::new();
+    let source = |answer: u32| game_source(&format!("{answer} + 100 * cfg!(debug_assertions) as i32"));
+    sandbox.game_crate(".", "small-game", "").write("src/lib.rs", source(1)).run(&[]).exits(0);
+    let budget = sandbox.read("dist/index.html").len() - 7;
+    let serving = Serving::start(&sandbox, &["--budget", &budget.to_string()]);
+    serving.browser().wait_until(&format!("document.body.dataset.answer == 101 && {PANEL}?.includes(', 7 OVER')"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_ends_the_build_that_measures() {
+    let sandbox = Sandbox::new();
+    let slow = r#"fn main() { if std::env::var("PROFILE").unwrap() == "release" {
+        std::fs::write(".id", std::process::id().to_string()).unwrap(); loop { std::thread::park() } } }"#;
+    sandbox.game_crate(".", "slow-game", "").write("build.rs", slow);
+    let _serving = Serving::start(&sandbox, &[]);
+    let id = wait_for("the build", || std::fs::read_to_string(sandbox.path(".id")).ok().filter(|id| !id.is_empty()));
+    sandbox.write("src/lib.rs", game_source("2"));
+    let state = || Command::new("ps").args(["-o", "stat=", "-p", &id]).output().unwrap().stdout;
+    wait_for("its end", || matches!(state().trim_ascii(), [] | [b'Z', ..]).then_some(()));
+}
+
+#[test]
 fn a_kit_games_log_and_panic_reach_the_screen_and_the_terminal() {
     let sandbox = starter_with(PANICS);
     let mut command = sandbox.command(&["serve", "--port", "0", "--offline"]);

@@ -1,20 +1,10 @@
 //! What the thread that measures pages is told.
 
-use crate::commands::assemble::Game;
-use crate::commands::plan::Plan;
-
-/// A build whose page is being served, and whose true size is still to be found.
-pub struct Unmeasured {
-    pub number: u64,
-    /// `None` where it must be compiled again, in the profile of a build.
-    pub game: Option<Game>,
-    /// Whether that takes minutes, and so waits until someone asks.
-    pub waits: bool,
-    pub plan: Plan,
-}
-
 pub enum Event {
-    Built(Box<Unmeasured>),
+    /// A save has begun another build.
+    Changed,
+    /// A page is being served, whose true size is still to be found. If it `waits`, that is only done when someone asks.
+    Built { page_id: String, waits: bool },
     /// Someone has asked for the size.
     Asked,
 }

@@ -37,8 +37,6 @@ struct State {
     page_id: String,
     /// Whether it is a page for finding faults.
     is_debug: bool,
-    /// How many builds have succeeded.
-    builds: u64,
     building: bool,
     error: Option<String>,
     size: Option<Size>,
@@ -49,7 +47,7 @@ struct State {
 }
 
 /// A page's size against its budget.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Size {
     pub bytes: u64,
     pub budget: Option<u64>,
@@ -117,24 +115,26 @@ impl Preview {
         self.update(|state| (state.building, state.error) = (false, Some(error)));
     }
 
-    /// Serves a new page, and returns the number of its build.
-    pub fn show(&self, page: String, is_debug: bool, waits_to_measure: bool) -> u64 {
+    /// Serves a new page, and returns its id. A size that someone has asked for holds while the page is the same.
+    pub fn show(&self, page: String, is_debug: bool, waits_to_measure: bool) -> String {
         self.update(|state| {
-            state.page_id = digest(&page);
-            (state.page, state.building, state.error, state.size) = (Some(page), false, None, None);
-            (state.is_debug, state.waits_to_measure) = (is_debug, waits_to_measure);
-            state.builds += 1;
-            state.builds
+            let page_id = digest(&page);
+            if !waits_to_measure || page_id != state.page_id {
+                (state.size, state.waits_to_measure) = (None, waits_to_measure);
+            }
+            (state.page, state.building, state.error, state.is_debug) = (Some(page), false, None, is_debug);
+            state.page_id = page_id.clone();
+            page_id
         })
     }
 
-    /// Shows a build's size, and says whether it did: a later build may have replaced that one.
-    pub fn measured(&self, build: u64, size: Size) -> bool {
+    /// Shows what a real build of a page has come to, and says whether it did: a later page may have replaced that one.
+    pub fn measured(&self, page_id: &str, outcome: Result<Size, String>) -> bool {
         self.update(|state| {
-            if state.builds == build {
-                state.size = Some(size);
+            if state.page_id == page_id {
+                (state.size, state.error) = (outcome.clone().ok(), outcome.err());
             }
-            state.builds == build
+            state.page_id == page_id
         })
     }
 

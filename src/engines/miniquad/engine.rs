@@ -183,7 +183,10 @@ impl Engine for Miniquad {
 
         let (of_bindings, mut loads): (Vec<_>, Vec<_>) = page.loads.iter().partition(|load| !self.supplies(load));
         let mut glue = self.bindings.as_ref().map(|own| own.files(&of_bindings, page)).transpose()?.unwrap_or_default();
-        glue.setup.insert_str(0, &engine::watch_for_failure(true));
+        glue.setup.insert_str(
+            0,
+            &(engine::watch_for_failure(true) + &js::call_template("glue/miniquad-panic.js", "showPanicMessages", "")),
+        );
         let script = if let Some(at) = own {
             scripts.extend(self.joined_load());
             page.sources[at].text = self.joined([&*page.sources[at]].into_iter().chain(&scripts));

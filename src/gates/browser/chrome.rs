@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -10,6 +10,7 @@ use url::Url;
 
 use super::{devtools, installed};
 use crate::support::error::{Doing, Error, Result};
+use crate::support::group::Group;
 use crate::support::ui;
 
 const START_LIMIT: Duration = Duration::from_secs(60);
@@ -46,8 +47,7 @@ const ARGUMENTS: &[&str] = &[
 ];
 
 pub struct Chrome {
-    process: Child,
-    warden: Option<Child>,
+    group: Group,
     folder: TempDir,
 }
 
@@ -73,13 +73,12 @@ impl Chrome {
         command.arg(format!("--proxy-server={proxy}")).args(is_root(&log).then_some("--no-sandbox")).args(ARGUMENTS);
         command.env("TMPDIR", folder.path()).env("BREAKPAD_DUMP_LOCATION", folder.path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
-        let process = in_own_group(&mut command).spawn().doing("start", program)?;
-        let warden = warden(&process, folder.path());
-        let mut chrome = Self { process, warden, folder };
+        let group = Group::start(&mut command, Some(folder.path())).doing("start", program)?;
+        let mut chrome = Self { group, folder };
 
         let started = Instant::now();
         loop {
-            let has_ended = !matches!(chrome.process.try_wait(), Ok(None));
+            let has_ended = !matches!(chrome.group.leader.try_wait(), Ok(None));
             let log = String::from_utf8_lossy(&fs::read(&log_path).unwrap_or_default()).into_owned();
             if let Some(socket) = devtools::socket_in(&log) {
                 return Ok((chrome, socket));
@@ -96,11 +95,8 @@ impl Chrome {
 
 impl Drop for Chrome {
     fn drop(&mut self) {
-        // Waiting closes the warden's input, which is its signal.
-        let _ = self.warden.as_mut().map(Child::wait);
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-        // Where there is no warden, the browser's helpers may hold their files a moment longer.
+        self.group.end();
+        // Outside Unix, the browser's helpers may hold their files a moment longer.
         for _ in 0..20 {
             if fs::remove_dir_all(self.folder.path()).is_ok() || !self.folder.path().exists() {
                 break;
@@ -108,22 +104,6 @@ impl Drop for Chrome {
             std::thread::sleep(Duration::from_millis(100));
         }
     }
-}
-
-/// A shell that waits for its input to close, then ends the browser's process group and removes its folder. The input
-/// closes however this process ends, so even a kill leaves nothing behind.
-fn warden(browser: &Child, folder: &Path) -> Option<Child> {
-    let script = r#"read -r _; kill -s KILL -- "-$1"; rm -rf "$2" || { sleep 1; rm -rf "$2"; }"#;
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", script, "warden", &browser.id().to_string()]).arg(folder).env("PATH", "/usr/bin:/bin");
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    cfg!(unix).then(|| in_own_group(&mut command).spawn().ok()).flatten()
-}
-
-fn in_own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
 }
 
 /// Chrome's sandbox does not start as root. A file that this process has just made tells who it runs as.

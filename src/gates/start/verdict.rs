@@ -17,6 +17,9 @@ const NAME_THE_PAGE: &str = "no page of the game's own was found: name yours wit
 
 const OUR_FAULT: &str = "the same site does not do this on a web server, so the fault is this tool's: please report it";
 
+const MINDS_BYTES: &str = "the same site does not do this on a web server. The page compresses PNG files anew: if the game \
+    tests their bytes or their lengths, pass `--exact '*.png'`. If that is no help, the fault is this tool's: please report it";
+
 /// What a build knows of its page, beyond the bytes.
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
@@ -24,6 +27,8 @@ pub struct Build<'a> {
     pub server: &'a WebServer,
     /// The game's, as the page holds it.
     pub module: &'a [u8],
+    /// Whether a PNG may come back with another compression.
+    pub recodes_pictures: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,7 +113,7 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Star
                 fail(Gate::PlayMissingFiles, &format!("{message}\n{asked}"), &embed(&missing))
             }
             None if site.lacks_page() => fail(Gate::PlayErrors, &message, NAME_THE_PAGE),
-            None if evidence.runs_when_served => fail(Gate::PlayErrors, &message, OUR_FAULT),
+            None if evidence.runs_when_served => fail(Gate::PlayErrors, &message, not_when_served(build)),
             None => fail(Gate::PlayErrors, &message, &general_remedy(seen, build.module)),
         };
     }
@@ -159,7 +164,11 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Star
     let is_waived = |line: &&String| exceptions.waives(Waiver::MissingFile) && line.ends_with(NOT_LOADED);
     let differences: Vec<_> = evidence.differences.iter().filter(|line| !is_waived(line)).cloned().collect();
     if !differences.is_empty() {
-        return fail(Gate::PlayErrors, &listed("the page does not start as its site does:", &differences), OUR_FAULT);
+        return fail(
+            Gate::PlayErrors,
+            &listed("the page does not start as its site does:", &differences),
+            not_when_served(build),
+        );
     }
     let missing = missing.iter().chain(&unreached).map(|file| format!("{file} is not in the page"));
     let refused = outside.iter().map(|url| format!("{url} was refused"));
@@ -167,6 +176,10 @@ pub fn judge(evidence: &Evidence, build: Build, exceptions: &Exceptions) -> Star
     StartVerdict::Started {
         warning: (!survived.is_empty()).then(|| listed("the game starts, but with errors:", &survived)),
     }
+}
+
+fn not_when_served(build: Build) -> &'static str {
+    if build.recodes_pictures { MINDS_BYTES } else { OUR_FAULT }
 }
 
 /// The most telling of what the page said as it stopped.

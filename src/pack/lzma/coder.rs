@@ -27,20 +27,21 @@ pub fn encode(archive: &[u8], parts: &[usize]) -> Vec<u8> {
 
 fn encode_stream(bytes: &[u8], contexts: Option<Contexts>) -> (Entry, Vec<u8>) {
     let contexts = contexts.filter(|_| !bytes.is_empty());
-    let coded = contexts.map_or_else(|| bytes.to_vec(), |contexts| lzma(bytes, contexts));
+    let coded = contexts.map_or_else(|| bytes.to_vec(), |contexts| compress(bytes, contexts, 9, NICE_LENGTH));
     let kind = contexts.map_or([0; 4], |it| [it.previous_bits, it.literal_position_bits, it.position_bits, 1]);
     let entry = [(bytes.len() as u32).to_le_bytes(), (coded.len() as u32).to_le_bytes(), kind];
     (entry.as_flattened().try_into().expect("an entry is three words"), coded)
 }
 
-fn lzma(bytes: &[u8], contexts: Contexts) -> Vec<u8> {
+/// One raw stream. `preset` and `nice_len` are as for xz.
+pub fn compress(bytes: &[u8], contexts: Contexts, preset: u32, nice_len: u32) -> Vec<u8> {
     let options = LzmaOptions {
         dict_size: bytes.len().clamp(4_096, LARGEST_DICTIONARY) as u32,
         lc: contexts.previous_bits.into(),
         lp: contexts.literal_position_bits.into(),
         pb: contexts.position_bits.into(),
-        nice_len: NICE_LENGTH,
-        ..LzmaOptions::with_preset(9)
+        nice_len,
+        ..LzmaOptions::with_preset(preset)
     };
     let write = || {
         let mut writer = LzmaWriter::new_no_header(Vec::new(), &options, false)?;

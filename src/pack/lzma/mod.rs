@@ -1,4 +1,4 @@
-//! The `lzma` method, for large modules: an archive split into streams, each coded by LZMA, behind the decoder for them.
+//! The `lzma` method: an archive split into streams, each coded by LZMA, behind the decoder for them.
 //!
 //! Its part of the body is three LEB128 numbers (the lengths of the decoder and of the coded form, and how many of the
 //! archive's bytes that holds), then the decoder, the coded form, and the rest of the archive as it is.
@@ -6,16 +6,21 @@
 mod coder;
 mod join;
 mod split;
-mod stream;
+pub(super) mod stream;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
+use std::path::Path;
 
+use super::codec::{Codec, DecodingScript, Layout};
 use super::format::{self, Archive, Damage, MOST_BYTES};
 use super::progress::Progress;
 use crate::support::cache;
+use crate::support::error::Result;
+pub use coder::compress;
 use join::{Entry, STREAMS, Stream};
+pub use stream::Contexts;
 
 /// `scripts/build-decoder` makes this.
 const DECODER: &[u8] = include_bytes!("decoder.wasm");
@@ -24,32 +29,32 @@ const MODULE_TO_FILES: usize = 4;
 /// So much is coded whatever the module's size.
 const LEAST_HELD: usize = 2_000_000;
 
+pub struct Lzma;
+
 /// Where the loader finds things.
-pub struct LzmaLayout {
+struct LzmaLayout {
     // In the body.
-    pub decoder: Range<usize>,
-    pub coded: Range<usize>,
+    decoder: Range<usize>,
+    coded: Range<usize>,
     /// How many of the archive's bytes are coded.
-    pub held: usize,
+    held: usize,
     /// The length of all the streams together.
-    pub streams: usize,
+    streams: usize,
 }
 
-/// Returns what takes the place of the archive's first bytes in the body, and how many those are.
-pub fn write(archive: &Archive) -> (Vec<u8>, usize) {
-    let most = (archive.lengths.module + archive.lengths.module / MODULE_TO_FILES).max(LEAST_HELD);
-    let held = &archive.bytes()[..archive.compressible.min(most)];
-    let parts = archive.parts();
-    let coded = cache::remember("lzma", &[held, format!("{parts:?}").as_bytes()], || Ok(coder::encode(held, &parts)));
-    let coded = coded.expect("encoding cannot fail");
-    let mut front = Vec::new();
-    format::write_numbers(&mut front, &[DECODER.len(), coded.len(), held.len()]);
-    ([&front, DECODER, &coded].concat(), held.len())
-}
+impl Codec for Lzma {
+    fn write(&self, archive: &Archive, _: Option<&Path>) -> Result<(Vec<u8>, usize)> {
+        let most = (archive.lengths.module + archive.lengths.module / MODULE_TO_FILES).max(LEAST_HELD);
+        let held = &archive.bytes()[..archive.compressible.min(most)];
+        let parts = archive.parts();
+        let coded =
+            cache::remember("lzma", &[held, format!("{parts:?}").as_bytes()], || Ok(coder::encode(held, &parts)))?;
+        let mut front = Vec::new();
+        format::write_numbers(&mut front, &[DECODER.len(), coded.len(), held.len()]);
+        Ok(([&front, DECODER, &coded].concat(), held.len()))
+    }
 
-impl LzmaLayout {
-    /// Reads the numbers that begin at `start` in the body.
-    pub fn read(body: &[u8], start: usize) -> Result<Self, Damage> {
+    fn read(&self, body: &[u8], start: usize) -> Result<Box<dyn Layout>, Damage> {
         let mut rest = &body[start..];
         let [decoder_length, coded_length, held] = format::read_numbers(&mut rest)?;
         let start = body.len() - rest.len();
@@ -59,16 +64,41 @@ impl LzmaLayout {
             return Err(format::TOO_MUCH);
         }
         let decoder = start..start + decoder_length;
-        Ok(Self { coded: decoder.end..decoder.end + coded_length, decoder, held, streams })
+        Ok(Box::new(LzmaLayout { coded: decoder.end..decoder.end + coded_length, decoder, held, streams }))
     }
 
-    /// The archive's first bytes.
-    pub fn decode(&self, body: &[u8]) -> Result<Vec<u8>, Damage> {
+    fn estimate(&self, module: &[u8]) -> usize {
+        coder::encode(module, &[module.len()]).len()
+    }
+
+    fn price(&self) -> usize {
+        25
+    }
+}
+
+impl Layout for LzmaLayout {
+    fn coded(&self) -> Range<usize> {
+        self.coded.clone()
+    }
+
+    fn held(&self) -> usize {
+        self.held
+    }
+
+    fn script(&self) -> Option<DecodingScript> {
+        let Self { decoder, coded, streams, .. } = self;
+        let values =
+            vec![("DECODER_START", decoder.start), ("CODED_LENGTH", coded.len()), ("STREAMS_LENGTH", *streams)];
+        let function = include_str!("../../../templates/loading/lzma.js");
+        Some(DecodingScript { function, values, is_slow: false, share: 0.25 })
+    }
+
+    fn decode(&self, body: &[u8]) -> Result<Vec<u8>, Damage> {
         coder::decode(&body[self.coded.clone()], self.held, MOST_BYTES, |_| ()).ok_or("its compressed data is damaged")
     }
 
-    /// How much of the body it takes to get to the end of each token's bytes in the archive.
-    pub fn progress(&self, body: &[u8]) -> Progress {
+    /// It has the end of each token's bytes.
+    fn progress(&self, body: &[u8]) -> Progress {
         let coded = &body[self.coded.clone()];
         let streams: Vec<_> = (0..STREAMS).filter_map(|number| Stream::read(coded, number)).collect();
         // For each place in the streams, laid end to end, how much of its own stream's coded form leads up to it.

@@ -3,20 +3,12 @@
 use std::ops::Range;
 
 use super::model::{CERTAIN, LEAST_STATE, Model, Reader};
-use crate::settings::Method;
 
 /// Which of the two models codes the archive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strength {
     Light,
-    #[default]
     Full,
-}
-
-impl From<Method> for Strength {
-    fn from(method: Method) -> Self {
-        if method == Method::NearMax { Self::Light } else { Self::Full }
-    }
 }
 
 /// Codes `bytes`, of which the range `code` is wasm function bodies, with a model that has learned from `primer`.

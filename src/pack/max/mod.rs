@@ -15,58 +15,61 @@ use std::path::Path;
 
 use wasmparser::{Parser, Payload};
 
+use super::codec::{Codec, DecodingScript, Layout};
 use super::format::{self, Archive, Damage};
 use super::progress::Progress;
 use crate::shrink;
 use crate::support::cache;
-use crate::support::error::Error;
-use coder::Strength;
+use crate::support::error::Result;
+pub use coder::Strength;
 
 /// The decoder's one export.
 const DECODE: &str = "a";
 /// Decoding this much takes a browser some eight seconds. What lies beyond is left to deflate.
-const MOST_MODELLED: usize = 4_000_000;
+pub const MOST_MODELLED: usize = 4_000_000;
+/// Decoding more than this takes long enough to call for a progress bar.
+const MOST_WITHOUT_PROGRESS: usize = 150_000;
 
 /// The decoder that a page carries. `scripts/build-decoder` compiles them.
-pub fn decoder(strength: Strength, wasm_opt: Option<&Path>) -> Result<Vec<u8>, Error> {
+fn decoder(strength: Strength, wasm_opt: Option<&Path>) -> Result<Vec<u8>> {
     let compiled: &[u8] =
         if strength == Strength::Light { include_bytes!("light.wasm") } else { include_bytes!("full.wasm") };
     shrink::decoder(compiled, DECODE, wasm_opt)
 }
 
 /// Where the loader finds things.
-#[derive(Default)]
-pub struct MaxLayout {
+struct MaxLayout {
     strength: Strength,
     // In the body.
-    pub decoder: Range<usize>,
-    pub primer: Range<usize>,
-    pub coded: Range<usize>,
+    decoder: Range<usize>,
+    primer: Range<usize>,
+    coded: Range<usize>,
     // In the archive.
-    pub modelled: usize,
-    pub code: Range<usize>,
+    modelled: usize,
+    code: Range<usize>,
 }
 
-/// Returns what takes the place of the archive's first bytes in the body, and how many those are.
-pub fn write(strength: Strength, archive: &Archive, decoder: &[u8]) -> (Vec<u8>, usize) {
-    let modelled = &archive.bytes()[..archive.compressible.min(MOST_MODELLED)];
-    let code = code_in(&archive.bytes()[..archive.lengths.module]);
-    let encode = || Ok(coder::encode(strength, &decoder[code_in(decoder)], modelled, code.clone()));
-    let coded = cache::remember("max", &[modelled, decoder, format!("{strength:?} {code:?}").as_bytes()], encode);
-    let coded = coded.expect("encoding cannot fail");
-    let mut front = Vec::new();
-    format::write_numbers(&mut front, &[decoder.len(), coded.len(), modelled.len(), code.start, code.end]);
-    ([&front, decoder, &coded].concat(), modelled.len())
-}
+impl Codec for Strength {
+    fn write(&self, archive: &Archive, wasm_opt: Option<&Path>) -> Result<(Vec<u8>, usize)> {
+        let (strength, decoder) = (*self, &decoder(*self, wasm_opt)?[..]);
+        let modelled = &archive.bytes()[..archive.compressible.min(MOST_MODELLED)];
+        let code = code_in(&archive.bytes()[..archive.lengths.module]);
+        let encode = || Ok(coder::encode(strength, &decoder[code_in(decoder)], modelled, code.clone()));
+        let coded = cache::remember("max", &[modelled, decoder, format!("{strength:?} {code:?}").as_bytes()], encode)?;
+        let mut front = Vec::new();
+        format::write_numbers(&mut front, &[decoder.len(), coded.len(), modelled.len(), code.start, code.end]);
+        Ok(([&front, decoder, &coded].concat(), modelled.len()))
+    }
 
-/// The bytes that `module` would be coded in.
-pub fn estimate(strength: Strength, module: &[u8]) -> usize {
-    coder::encode(strength, &[], module, code_in(module)).len()
-}
+    fn estimate(&self, module: &[u8]) -> usize {
+        coder::encode(*self, &[], module, code_in(module)).len()
+    }
 
-impl MaxLayout {
-    /// Reads the numbers that begin at `start` in the body.
-    pub fn read(strength: Strength, body: &[u8], start: usize) -> Result<Self, Damage> {
+    fn price(&self) -> usize {
+        3_000
+    }
+
+    fn read(&self, body: &[u8], start: usize) -> Result<Box<dyn Layout>, Damage> {
         let mut rest = &body[start..];
         let [decoder_length, coded_length, modelled, code_start, code_end] = format::read_numbers(&mut rest)?;
         if modelled > MOST_MODELLED {
@@ -80,19 +83,40 @@ impl MaxLayout {
         if primer.len() > MOST_MODELLED {
             return Err("its decoder is too long");
         }
-        Ok(Self { strength, decoder, primer, coded, modelled, code: code_start..code_end })
+        Ok(Box::new(MaxLayout { strength: *self, decoder, primer, coded, modelled, code: code_start..code_end }))
+    }
+}
+
+impl Layout for MaxLayout {
+    fn coded(&self) -> Range<usize> {
+        self.coded.clone()
     }
 
-    /// The archive's first bytes.
-    pub fn decode(&self, body: &[u8]) -> Vec<u8> {
+    fn held(&self) -> usize {
+        self.modelled
+    }
+
+    fn script(&self) -> Option<DecodingScript> {
+        let Self { decoder, primer, code, .. } = self;
+        let values = vec![
+            ("DECODER_START", decoder.start),
+            ("PRIMER_START", primer.start),
+            ("PRIMER_END", primer.end),
+            ("CODE_START", code.start),
+            ("CODE_END", code.end),
+        ];
+        let function = include_str!("../../../templates/loading/max.js");
+        Some(DecodingScript { function, values, is_slow: self.modelled > MOST_WITHOUT_PROGRESS, share: 0.6 })
+    }
+
+    fn decode(&self, body: &[u8]) -> Result<Vec<u8>, Damage> {
         // A build reads its own payload back more than once, and so does every rebuild.
         let inputs = [&body[..self.coded.end], &[self.strength as u8]];
         let decoded = cache::remember("decode", &inputs, || Ok(self.run(body, |_| ())));
-        decoded.expect("decoding cannot fail")
+        Ok(decoded.expect("decoding cannot fail"))
     }
 
-    /// How much of the body it takes to get to each of those bytes.
-    pub fn progress(&self, body: &[u8]) -> Progress {
+    fn progress(&self, body: &[u8]) -> Progress {
         let (mut progress, mut written) = (Progress::starting_at(self.coded.start), 0);
         self.run(body, |read| {
             written += 1;
@@ -100,7 +124,9 @@ impl MaxLayout {
         });
         progress
     }
+}
 
+impl MaxLayout {
     fn run(&self, body: &[u8], each_byte: impl FnMut(usize)) -> Vec<u8> {
         coder::decode(
             self.strength,

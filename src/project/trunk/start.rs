@@ -5,24 +5,29 @@ use crate::project::source::GAME_GLUE as GLUE;
 /// Stands where the bindings are to be published: once the game has started, and before the event that says so.
 pub const BINDINGS_PLACE: &str = "/* stickfight:bindings */";
 
-/// The module is in the page already, so its progress goes straight to the whole. After a failure Trunk still
-/// announces the start, with the reason in place of the exports.
-const WITH_INITIALIZER: &str = "\
-    const hooks = initializer() ?? {}; \
+/// It stands in a script of its own, which hears the download. The progress is that of what the game needs to start.
+const INITIALIZER: &str = "\
+    const hooks = (globalThis.stickfightInitializer = initializer() ?? {}); \
     hooks.onStart?.(); \
-    hooks.onProgress?.({ current: 1, total: 1 }); \
+    addEventListener('stickfight:progress', ({ loaded, needed }) => { \
+      if (loaded <= needed) hooks.onProgress?.({ current: loaded, total: needed }); \
+    });";
+/// After a failure Trunk still announces the start, with the reason in place of the exports.
+const WITH_INITIALIZER: &str = "\
+    const hooks = globalThis.stickfightInitializer ?? {}; \
     const settle = (hook) => (result) => { hooks.onComplete?.(); hook?.(result); return result; }; \
     const wasm = await init().then(settle(hooks.onSuccess), settle(hooks.onFailure));";
 
 /// On one line, so that the lines after it keep their numbers. `initializer` is the address of the user's module.
 pub fn script(glue: &str, initializer: Option<&str>) -> String {
-    let start = match initializer {
-        Some(address) => format!("import initializer from {}; {WITH_INITIALIZER}", quoted(&format!("./{address}"))),
-        None => "const wasm = await init();".to_owned(),
+    let module = |from: &str, name: &str, code: &str| {
+        format!("<script type=\"module\">import {name} from {}; {code}</script>", quoted(from))
     };
+    let early = initializer.map(|address| module(&format!("./{address}"), "initializer", INITIALIZER));
+    let start = if early.is_some() { WITH_INITIALIZER } else { "const wasm = await init();" };
     // Not spelled as Trunk spells it, since that is how its finished pages are told from their sources.
     let announce = "dispatchEvent(new CustomEvent('TrunkApplicationStarted', { detail: { wasm } }));";
-    format!("<script type=\"module\">import init from {}; {start} {BINDINGS_PLACE} {announce}</script>", quoted(glue))
+    early.unwrap_or_default() + &module(glue, "init", &format!("{start} {BINDINGS_PLACE} {announce}"))
 }
 
 /// The user's `pattern_script`. The glue has the module, so the name given for that is never fetched.

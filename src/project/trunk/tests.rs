@@ -56,7 +56,7 @@ fn files_take_the_addresses_that_trunk_gives_them() {
     assert_eq!(page.generated[0].0, "z/y.css");
     assert!(page.html.contains("<link media=\"print\" rel=\"stylesheet\" href=\"look.css\">"), "{}", page.html);
     assert!(page.html.contains("<script type=\"module\" src=\"code/a%20b.js\"></script>"), "{}", page.html);
-    assert!(!page.html.contains("data-trunk") && !page.html.contains("<base"));
+    assert!(!page.html.contains("data-trunk") && page.html.contains("<base href=\"./\">"), "{}", page.html);
     assert_eq!(text::line(&page.html, page.html.find("<hr>").unwrap()), 7);
 }
 

@@ -6,9 +6,6 @@ use super::parts::{CODE, Part};
 use super::symbol::UNNAMED;
 use crate::engines::{self, Feature};
 
-/// A culprit that takes less than this many thousandths of the page is not worth the reader's time.
-const LEAST_SHARE: usize = 5;
-
 struct Suspect {
     name: &'static str,
     /// Parts of its functions' names. A function counts for the first suspect that it fits.
@@ -61,27 +58,26 @@ const SUSPECTS: [Suspect; 8] = [
 
 #[derive(Debug, Serialize)]
 pub struct Culprit {
-    pub name: &'static str,
+    pub name: String,
+    /// About how many could be saved.
     pub bytes: usize,
-    pub remedy: &'static str,
+    pub remedy: String,
 }
 
-/// Largest first.
 pub fn find(page: &Part) -> Vec<Culprit> {
     let crates: Vec<_> = page.parts.iter().filter(|part| part.name == CODE).flat_map(|code| &code.parts).collect();
     let in_feature = |Feature { name, crates: starts, remedy }: &Feature| {
         let own = crates.iter().filter(|krate| starts.iter().any(|start| krate.name.starts_with(start)));
-        Culprit { name, bytes: own.map(|krate| krate.bytes).sum(), remedy }
+        Culprit { name: name.to_string(), bytes: own.map(|krate| krate.bytes).sum(), remedy: remedy.to_string() }
     };
     // An author cannot rid a large engine of `core::fmt`, but can turn its features off.
     let features = engines::features(&Vec::from_iter(crates.iter().map(|krate| krate.name.as_str())));
-    let mut culprits = features.map_or_else(|| in_functions(&crates), |all| all.iter().map(in_feature).collect());
-    culprits.sort_by_key(|culprit| std::cmp::Reverse(culprit.bytes));
-    culprits.into_iter().filter(|culprit| culprit.bytes * 1_000 >= page.bytes * LEAST_SHARE).collect()
+    features.map_or_else(|| in_functions(&crates), |all| all.iter().map(in_feature).collect())
 }
 
 fn in_functions(crates: &[&Part]) -> Vec<Culprit> {
-    let mut culprits = SUSPECTS.map(|Suspect { name, remedy, .. }| Culprit { name, bytes: 0, remedy });
+    let mut culprits =
+        SUSPECTS.map(|Suspect { name, remedy, .. }| Culprit { name: name.into(), bytes: 0, remedy: remedy.into() });
     for function in crates.iter().flat_map(|krate| &krate.parts) {
         let fits = |suspect: &Suspect| suspect.marks.iter().any(|mark| function.name.contains(mark));
         if let Some(suspect) = SUSPECTS.iter().position(fits) {

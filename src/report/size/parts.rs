@@ -25,6 +25,7 @@ pub struct Part {
 }
 
 pub const CODE: &str = "code";
+pub const ASSETS: &str = "assets";
 
 impl Part {
     fn leaf(name: impl Into<String>, bytes: usize, raw_bytes: usize) -> Self {
@@ -46,12 +47,13 @@ pub fn measure(page: &str, document: &str, shrunk: &Shrunk, packed_length: usize
     let bundle = &shrunk.bundle;
     let file = |(file, bytes): (&File, usize)| Part::leaf(&file.name, bytes, file.bytes.len());
     let mut parts = module(shrunk, &costs, game);
-    let (scripts, assets): (Vec<_>, Vec<_>) = costs.files(bundle).into_iter().partition(|(file, _)| is_own(file));
+    let (scripts, assets): (Vec<_>, Vec<_>) =
+        bundle.files.iter().map(|file| (file, costs.file(&file.name))).partition(|(file, _)| is_own(file));
     let (bytes, raw_bytes): (Vec<_>, Vec<_>) =
         scripts.into_iter().map(|(file, bytes)| (bytes, file.bytes.len())).unzip();
     let (bytes, raw_bytes) = (bytes.iter().sum::<usize>(), raw_bytes.iter().sum::<usize>());
     parts.push(Part::leaf("glue", costs.script() + bytes, bundle.script.len() + raw_bytes));
-    parts.push(Part::group("assets", assets.into_iter().map(file).collect()));
+    parts.push(Part::group(ASSETS, assets.into_iter().map(file).collect()));
 
     // What is left of the packed text is the loader, and what the payload needs to be unpacked.
     let unpacker = packed_length - parts.iter().map(|part| part.bytes).sum::<usize>();

@@ -16,6 +16,10 @@ const NAME_WIDTH: usize = 64;
 /// Shows at most `top` crates, files and functions, and sums the others.
 pub fn render(page: &Part, culprits: &[Culprit], top: usize) -> String {
     let mut table = Table { text: String::new(), page_bytes: page.bytes };
+    if !culprits.is_empty() {
+        _ = writeln!(table.text, "{HEADING}What would save the most, roughly{HEADING:#}");
+        table.text.extend(culprits.iter().map(|culprit| advice(culprit) + "\n").chain(["\n".to_owned()]));
+    }
     table.heading("Part");
     for part in &page.parts {
         table.row(&part.name, part.bytes, part.raw_bytes);
@@ -29,13 +33,12 @@ pub fn render(page: &Part, culprits: &[Culprit], top: usize) -> String {
         table.heading("Function, with what was inlined into it");
         table.rows(&functions, top, "");
     }
-    if !culprits.is_empty() {
-        _ = writeln!(table.text, "\n{HEADING}Worth a look{HEADING:#}");
-    }
-    for Culprit { name, bytes, remedy } in culprits {
-        _ = writeln!(table.text, "{:>10}  {name}: {remedy}", ui::count(bytes));
-    }
     table.text
+}
+
+/// A file's name may hold anything.
+pub fn advice(Culprit { name, bytes, remedy }: &Culprit) -> String {
+    format!("{:>10}  {name}: {remedy}", ui::count(bytes)).replace(char::is_control, "\u{fffd}")
 }
 
 /// Largest first.

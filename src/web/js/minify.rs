@@ -1,4 +1,4 @@
-//! Minifies our own JS and an engine's glue: local names are shortened, and spaces, comments and dead functions go.
+//! Minifies our own JS and an engine's glue: local names are shortened, and spaces, comments and dead code go.
 //!
 //! oxc's compressor is left out. In version 0.95 it changes what some code does, and its faulty rules have no switch: it
 //! takes a global `let` for a constant, moves a call past an assignment's target, and folds `indexOf` by bytes.
@@ -9,8 +9,7 @@ use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_minifier::{MangleOptions, MangleOptionsKeepNames, Minifier, MinifierOptions};
 
-use super::prune::prune;
-use super::{Goal, Kind, Source, parse_without_parentheses};
+use super::{Goal, constants, parse_without_parentheses};
 use crate::support::error::Result;
 
 /// What becomes of the names that code can see, as the `name` of a function or a class.
@@ -23,7 +22,7 @@ pub enum Names {
 
 /// Minifies a classic script. Its top-level names are the page's globals, and stay.
 pub fn minify(script: &str, names: Names) -> Result<String> {
-    let script = prune(&Source::glue("the game's script", Kind::Classic, script), |_| true)?;
+    let script = constants::fold(script)?;
     let allocator = Allocator::default();
     let mut program = parse_without_parentheses(&allocator, &script, Goal::Classic).expect("pruning has parsed it");
     DropEmptyStatements.visit_program(&mut program);

@@ -2,6 +2,7 @@
 
 mod branches;
 mod compact;
+mod constants;
 mod enclose;
 mod interface;
 mod linked;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use oxc_ast::ast::{
-    AssignmentExpression, ImportExpression, ObjectProperty, StaticMemberExpression, StringLiteral, TemplateElement,
+    AssignmentExpression, CallExpression, Expression, ImportExpression, ObjectProperty, StaticMemberExpression,
+    StringLiteral, TemplateElement,
 };
 use oxc_ast_visit::{Visit, walk};
 
@@ -25,6 +26,8 @@ pub struct Survey {
     /// Those of them that it names on the global object, as in `window.name`.
     pub global_members: BTreeSet<String>,
     pub strings: BTreeSet<String>,
+    /// Whether it may open a request that blocks, as `open(method, address, false)` does.
+    pub may_block: bool,
 }
 
 impl Survey {
@@ -47,6 +50,7 @@ impl Survey {
         self.members.extend(other.members);
         self.global_members.extend(other.global_members);
         self.strings.extend(other.strings);
+        self.may_block |= other.may_block;
     }
 
     /// Whether it may reach the global `name`: as a variable, or as a property of anything, which may be the window.
@@ -104,6 +108,18 @@ impl<'a> Visit<'a> for Survey {
             self.global_members.insert(member.property.name.to_string());
         }
         walk::walk_static_member_expression(self, member);
+    }
+
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        let is_true = |value: &Expression| match value {
+            Expression::BooleanLiteral(literal) => literal.value,
+            Expression::UnaryExpression(not) => not.operator.is_not() && not.argument.is_number_0(),
+            other => other.is_string_literal(),
+        };
+        let name = call.callee.as_member_expression().and_then(|member| member.static_property_name());
+        let third = call.arguments.get(2).filter(|_| name == Some("open"));
+        self.may_block |= third.is_some_and(|third| !third.as_expression().is_some_and(is_true));
+        walk::walk_call_expression(self, call);
     }
 
     fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {

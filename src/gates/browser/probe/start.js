@@ -42,7 +42,10 @@
   /** @type {string | undefined} What our own notice tells the player. */
   let notice;
   /** @param {Node} node */
-  const isOurs = (node) => ["SCRIPT", "HEAD"].includes(node.nodeName) || /^The game has stopped[.:] /.test(node.textContent ?? "");
+  const isOurs = (node) => ["SCRIPT", "HEAD"].includes(node.nodeName) ||
+    Boolean(document.querySelector("html>game-loading")?.contains(node)) ||
+    node.nodeName === "GAME-LOADING" ||
+    /^The game has stopped[.:] /.test(node.textContent ?? "");
   /** @param {MutationRecord[]} changes */
   const noteChanges = (changes) => {
     const isReplaying = () => document.querySelector("script[data-packed]");
