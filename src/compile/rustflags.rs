@@ -27,6 +27,10 @@ pub fn encoded(game: &Crate) -> Result<String> {
     for (folder, name) in aliases(game, &config) {
         flags.push(format!("--remap-path-prefix={}={name}", folder.display()));
     }
+    if game.is_self_contained {
+        // These passes trade regular code for a speed that the browser's own compiler finds again, and regular code packs better.
+        flags.push("-Cllvm-args=-disable-lsr -enable-pre=false -enable-load-pre=false");
+    }
     flags.flags.extend(game.rustflags.iter().cloned());
     let files = CargoConfig::read(&game.working_folder);
     let is_overruled = ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"].iter().any(|name| env::var_os(name).is_some());

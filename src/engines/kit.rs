@@ -8,7 +8,7 @@ use oxc_ast::ast::{Expression, Program, Statement};
 use serde::Deserialize;
 
 use super::engine::{Candidate, Engine, EngineKind, Glue, GlueFile, Hosting, Linkage, OWN_FOLDER, PageScripts};
-use super::interface::ModuleInterface;
+use super::interface::{Import, ModuleInterface};
 use crate::settings::palette::Theme;
 use crate::support::error::{Error, Result};
 use crate::web::js::{self, Kind, Source};
@@ -29,10 +29,14 @@ const VERSION: i64 = 1;
 const IMPORT_MODULE: &str = "kit";
 /// The runtime's top-level object literal that holds its imports.
 const HOST_FUNCTIONS: &str = "hostFunctions";
+/// Where the imports of a plain `extern` block come from.
+const OWN_IMPORTS: &str = "env";
 
 struct Kit {
     module: Vec<u8>,
     runtime: String,
+    /// The page's functions that the game calls.
+    own_imports: Vec<String>,
     theme: Theme,
 }
 
@@ -46,12 +50,34 @@ fn host(Candidate { compiled, interface, is_game, .. }: &Candidate) -> Hosting {
     let runtime = Source::glue("the kit's runtime", Kind::Classic, section(interface, RUNTIME_SECTION)?);
     let supplied =
         runtime.inspect(|program, _| host_functions(program)).map_err(|error| damaged(RUNTIME_SECTION, error))?;
+    let takes_own = runtime.text.contains(&test_for(OWN_IMPORTS));
     interface
-        .check("the kit's runtime does not supply", |import| {
-            import.module == IMPORT_MODULE && supplied.iter().any(|name| name == import.name)
+        .check("the kit's runtime does not supply", |import| match import.module {
+            IMPORT_MODULE => supplied.iter().any(|name| name == import.name),
+            other => takes_own && other == OWN_IMPORTS,
         })
-        .map_err(|error| error.help("remove the `extern` block or the dependency that declares it"))?;
-    Ok(Some(Box::new(Kit { module: compiled.module.clone(), runtime: runtime.text, theme })))
+        .map_err(|error| {
+            error.help(if takes_own {
+                "a game reaches its page through a plain `extern \"C\"` block, with no `wasm_import_module`"
+            } else {
+                "this copy of the kit cannot call the page: replace it with the one that `stickfight-build new` writes"
+            })
+        })?;
+
+    let mut text = runtime.text;
+    for name in supplied.iter().map(String::as_str).chain([OWN_IMPORTS]) {
+        let is_imported = interface.imports.iter().any(|import| [import.module, import.name].contains(&name));
+        text = text.replace(&test_for(name), &format!("if ({is_imported})"));
+    }
+    let runtime = js::settle_branches(&Source::glue("the kit's runtime", Kind::Classic, text))?;
+    let own_imports = interface.imports.iter().filter(|import| import.module == OWN_IMPORTS);
+    let own_imports = own_imports.map(|import| import.name.to_owned()).collect();
+    Ok(Some(Box::new(Kit { module: compiled.module.clone(), runtime, own_imports, theme })))
+}
+
+/// How the runtime asks whether the module has an import.
+fn test_for(name: &str) -> String {
+    format!("if ({HOST_FUNCTIONS}.{name})")
 }
 
 pub(super) fn theme(interface: &ModuleInterface) -> Result<Theme> {
@@ -76,9 +102,20 @@ impl Engine for Kit {
         LINKAGE
     }
 
-    fn glue(&self, _: &mut PageScripts) -> Result<Glue> {
+    fn glue(&self, page: &mut PageScripts) -> Result<Glue> {
         // The function keeps the runtime's names out of the page's scope, and lets the minifier shorten them.
-        let text = format!("(() => {{\n{}\n}})();", self.runtime);
+        let mut text = format!("(() => {{\n{}\n}})();", self.runtime);
+        if !self.own_imports.is_empty() {
+            // Each is looked up when it is called, since the page's scripts run later. A `const` is no part of `window`.
+            let call = |name: &String| {
+                let key = js::quote(name);
+                let function =
+                    if page.survey.declared.contains(name) { name.clone() } else { format!("window[{key}]") };
+                format!("{key}() {{ return {function}(...arguments) }},")
+            };
+            let calls = String::from_iter(self.own_imports.iter().map(call));
+            text.insert_str(0, &format!("document.currentScript.{OWN_IMPORTS} = {{ {calls} }};"));
+        }
         // The runtime takes the module from its own element.
         let module = BASE64_STANDARD.encode(&self.module);
         let served =
@@ -86,6 +123,13 @@ impl Engine for Kit {
         let address = format!("{OWN_FOLDER}runtime.js");
         let file = GlueFile::new(&address, Kind::Classic, js::minifiable(&text)).served_as(served + &text);
         Ok(Glue { files: vec![file], first: Some(address), is_self_contained: true, ..Glue::default() })
+    }
+
+    fn check(&self, scripts: &PageScripts) -> Result<()> {
+        let is_supplied = |import: Import| import.module != OWN_IMPORTS || scripts.supplies(import.module, import.name);
+        ModuleInterface::read(&self.module)?.check("no script of the page defines", is_supplied).map_err(|error| {
+            error.help("write a global function of that name in a JS file, and pass that file with --script")
+        })
     }
 
     fn starts_itself(&self) -> bool {

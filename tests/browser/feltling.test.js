@@ -8,6 +8,7 @@ import { PHONE, build, controls, useBrowser } from "./support.js";
 const open = useBrowser();
 const feltling = (palette = "felt") => build("feltling", palette);
 const HALF_A_SECOND = 30;
+const TIME_TO_READ = 40;
 
 /** Where things are at 1280×720, and on the phone. */
 const WIDE = { mushroom: [218, 440], seal: [627, 440] };
@@ -104,6 +105,7 @@ test("the night palette recolours every part of the picture", async (t) => {
   const pictures = [];
   for (const palette of ["felt", "night-felt"]) {
     const game = await open(t, feltling(palette), { viewport: { width: 640, height: 360 } });
+    await game.frames(1);
     pictures.push(await game.pixels());
   }
   for (let y = 0; y < 360; y += 20) {
@@ -133,7 +135,7 @@ test("an older tab never undoes threads, and follows a deliberate restart", asyn
   };
   await giveThreads(newer, 71);
   await threadsAfterAPat(71);
-  for (let press = 0; press < 2; press++) await newer.press("KeyN");
+  for (let press = 0; press < 2; press++) await newer.press("KeyN", TIME_TO_READ);
   await threadsAfterAPat(0);
 });
 
@@ -143,9 +145,37 @@ test("the restart notice leaves its button free, on a phone held either way", as
     const game = await open(t, feltling(), options);
     for (let tap = 0; tap < 2; tap++) {
       await game.page.touchscreen.tap(x, 31);
-      await game.frames(2);
+      await game.frames(TIME_TO_READ);
     }
     assert.match(await game.page.evaluate(() => localStorage["stickfight:feltling"]), /^feltling;1;0,0;/);
+  }
+});
+
+test("a double tap, Escape or a tap on the question erases nothing, and a tap on the invitation shares", async (t) => {
+  const game = await open(t, feltling(), { viewport: { width: 640, height: 360 }, init: withSave("feltling", 70, 1) });
+  const tapNotice = () => game.page.locator("[role=alert] div").click();
+  await game.press("Space", 400);
+  assert.equal(await game.notices(), "Share a picture?");
+  await downloadedPng(game, () => tapNotice().then(() => game.frames(1)));
+
+  for (let press = 0; press < 2; press++) await game.press("KeyN", 6);
+  for (const dismiss of [() => game.page.keyboard.press("Escape"), tapNotice]) {
+    await game.frames(TIME_TO_READ);
+    await dismiss();
+    await game.press("KeyN");
+    assert.equal(await game.notices(), "Once more to start again.");
+  }
+  assert.match(await game.page.evaluate(() => localStorage["stickfight:feltling"]), /^feltling;1;71,0;/);
+});
+
+test("mute stops the lullaby that has begun", async (t) => {
+  const game = await open(t, feltling(), { viewport: { width: 320, height: 200 }, init: useOfflineAudio });
+  for (const mutes of [false, true]) {
+    await game.page.evaluate(`localStorage.clear(); ${withSave("feltling", 70, 1)}`);
+    await game.reload();
+    await game.press("Space", HALF_A_SECOND);
+    if (mutes) await game.press("KeyM");
+    assert.equal((await renderSound(game)).peak > 0, !mutes);
   }
 });
 

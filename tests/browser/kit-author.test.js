@@ -63,11 +63,11 @@ const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "stickfight-trial-"));
 after(() => fs.rmSync(scratch, { recursive: true }));
 
 /** Writes the game under a manifest, and gives the flags that build it. */
-function project(name, manifest) {
+function project(name, manifest, source = SOURCE) {
   const folder = path.join(scratch, name);
   fs.mkdirSync(path.join(folder, "src"), { recursive: true });
   fs.writeFileSync(path.join(folder, "Cargo.toml"), manifest);
-  fs.writeFileSync(path.join(folder, "src/lib.rs"), SOURCE);
+  fs.writeFileSync(path.join(folder, "src/lib.rs"), source);
   return ["--manifest-path", path.join(folder, "Cargo.toml")];
 }
 
@@ -200,4 +200,40 @@ test("muting and stopping silence a tune, notes that were handed over included",
   const before = await game.starts();
   await game.tick(5, 6);
   assert.deepEqual(await game.starts(), before);
+});
+
+test("an extern block calls the page's functions, and one that no script defines stops the build", async (t) => {
+  const calls = `if kit.pressed(key!("KeyE")) { unsafe { scored("seal".as_ptr(), 4, bonus() + lives()) } }`;
+  const declarations = `unsafe extern "C" { fn scored(name: *const u8, length: usize, score: u32); fn bonus() -> u32; fn lives() -> u32; }`;
+  const flags = project("with-calls", MANIFEST, SOURCE.replace("let level", `${calls} $&`) + declarations);
+  assert.throws(
+    () => build("trial", "notebook", ...flags),
+    ({ status, stderr }) => status === 1 && /`env.scored`/.test(stderr) && /--script/.test(stderr),
+  );
+
+  const script = path.join(scratch, "portal.js");
+  fs.writeFileSync(
+    script,
+    `function scored(name, length, score) { document.title = stickfightKit.text(name, length) + score }
+     const bonus = () => 40; window.lives = () => 2;`,
+  );
+  const game = await open(t, build("trial", "notebook", ...flags, "--script", script), SMALL);
+  await game.press("KeyE", 2);
+  assert.deepEqual([await game.page.title(), game.errors], ["seal42", []]);
+});
+
+test("a page listens only to the kinds of input that its game reads", async (t) => {
+  const init = () => {
+    window.asked = [];
+    const [listen, match] = [addEventListener, matchMedia];
+    window.addEventListener = (type, ...rest) => (window.asked.push(type), listen(type, ...rest));
+    window.matchMedia = (query) => (window.asked.push(query), match(query));
+  };
+  const listens = async (html) => {
+    const game = await open(t, html, { ...SMALL, init });
+    return game.page.evaluate("[!!onpointermove, asked.includes('gamepadconnected'), asked.includes('(pointer:coarse)')]");
+  };
+  assert.deepEqual(await listens(ordinary()), [false, false, false]);
+  assert.deepEqual(await listens(build("feltling", "felt")), [false, true, true]);
+  assert.deepEqual(await listens(build("stickfight", "notebook")), [true, true, true]);
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { distance, downloadedPng, meanColor } from "./measure.js";
+import { distance, meanColor } from "./measure.js";
 import { PHONE, build, controls, useBrowser } from "./support.js";
 
 const open = useBrowser();
@@ -67,9 +67,35 @@ test("where storage is refused, that is lettered once, and a tap, Escape or time
   }
 });
 
-test("the shared picture takes a corner of a phone", async (t) => {
-  const game = await open(t, sampler(), PHONE);
-  await downloadedPng(game, () => game.press("KeyC"));
-  const { x, y, width, height } = await game.page.locator("img").boundingBox();
-  assert.ok(x + width < 100 && y + height < 60);
+test("a picture or a link that no share sheet takes can be used, and stays until it is dismissed", async (t) => {
+  const init = `(${refuseStorage})(); delete Navigator.prototype.clipboard`;
+  for (const screen of [PHONE, SMALL]) {
+    const game = await open(t, sampler(), { ...screen, init });
+    for (const [key, tag, words, tallest] of [["KeyC", "img", /to save/, 200], ["KeyK", "input", /^Copy/, 50]]) {
+      await game.press(key);
+      await game.page.locator(tag).evaluate((own) => own.decode?.());
+      await game.frames(1);
+      await game.page.evaluate("expire()");
+      const { x, y, width, height } = await game.page.locator(tag).boundingBox();
+      assert.ok(width > 250 && height < tallest, `${tag}: ${width} by ${height}`);
+      assert.ok(x > 0 && x + width < screen.viewport.width && y + height < screen.viewport.height);
+      assert.match(await game.notices(), words);
+      await game.press("Escape");
+      assert.equal(await game.page.locator(tag).count(), 0);
+    }
+  }
+});
+
+test("a picture goes to the share sheet, and closing that downloads nothing", async (t) => {
+  const init = () => {
+    navigator.share = async ({ files: [file] }) => {
+      window.shared = `${file.name} ${file.type}`;
+      throw new DOMException("closed", "AbortError");
+    };
+  };
+  const game = await open(t, sampler(), { ...SMALL, init });
+  await game.press("KeyC");
+  await game.page.waitForFunction(() => window.shared, null, { polling: 20 });
+  await game.frames(1);
+  assert.deepEqual([await game.page.evaluate("shared"), await game.notices()], ["sampler.png image/png", ""]);
 });

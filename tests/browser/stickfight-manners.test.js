@@ -31,7 +31,7 @@ test("a link copied with punctuation opens, and leaves the address at the title"
   const game = await open(t, stickfight(), { ...SMALL, hash: `${hash}).` });
   await game.frames(2);
   assert.deepEqual([await game.notices(), await game.announced()], ["", "Round 1"]);
-  for (const key of ["Escape", "ArrowLeft", "Enter"]) await game.press(key);
+  for (const key of ["Escape", "ArrowLeft", "Enter"]) await game.press(key, 31);
   assert.match(await game.announced(), /^StickFight/);
   assert.equal(await game.page.evaluate("location.href"), game.url);
 });
@@ -125,6 +125,23 @@ test("in every palette, text has a contrast of 4.5 and bars of 3", async (t) => 
     await check(FIGHT_TEXT, 4.5);
     await check(BARS, 3, (picture, boxes) => contrast(...boxes.map((box) => meanColor(picture, ...box))));
   }
+});
+
+test("the lesson names keys as the layout prints them, and the pads come and go with the player's hands", async (t) => {
+  const init = () => {
+    const keyboard = { getLayoutMap: async () => new Map([["KeyA", "q"]]) };
+    Object.defineProperty(navigator, "keyboard", { value: keyboard });
+    window.matchMedia = () => ({ matches: false });
+  };
+  const game = await open(t, stickfight(), { ...SMALL, hasTouch: true, init });
+  await game.press("Enter");
+  assert.equal(await game.announced(), "Walk up to Doodle. Q and D");
+  await game.page.touchscreen.tap(320, 150);
+  assert.match(await untilAnnounced(game, /^Keep/), /Left and right$/);
+  await game.page.evaluate(() => {
+    for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, { code: "KeyA", key: "z" }));
+  });
+  await untilAnnounced(game, /Z and D$/);
 });
 
 test("the link that cannot be copied leaves the keys to the game, and goes away", async (t) => {

@@ -13,7 +13,7 @@ const RESULT = /^You beat Doodle\. 2-[01] in \d+ seconds/;
 const TOUCH = {
   play: { x: 100, y: 688 },
   pause: { x: 195, y: 45 },
-  skipLesson: { x: 290, y: 688 },
+  skipLesson: { x: 290, y: 548 },
   right: { x: 128, y: 712 },
   cut: { x: 262, y: 712 },
 };
@@ -72,7 +72,7 @@ test("a match is won by touch, with both thumbs down at once", async (t) => {
     [TOUCH.skipLesson, /^Page 1: Doodle/],
   ]) {
     await tap(place);
-    await game.frames(2);
+    await game.frames(32);
     assert.match(await game.announced(), expected);
   }
   const leftThumb = [{ id: 1, ...TOUCH.right }];

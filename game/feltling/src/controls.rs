@@ -4,6 +4,7 @@ use stickfight_kit::math::{Vec2, vec2};
 use stickfight_kit::{Button, Key, Kit};
 
 use crate::layout::{Layout, SEAL_PLACE};
+use crate::rules::INVITATION;
 use crate::{Errand, Feltling, scene};
 
 /// The circles in which a tap means a thing: from the thing's middle to the circle's, and the radius, in the patterns'
@@ -26,7 +27,7 @@ enum Action {
 /// The first of them are the buttons on screen, from the right.
 const BINDINGS: [(Action, [Key; 3]); 8] = [
     (Action::Mute, [Key::code("KeyM"), Key::code("KeyM"), Key::pad(0, Button::Select)]),
-    (Action::Share, [Key::code("KeyC"), Key::code("KeyC"), Key::pad(0, Button::North)]),
+    (Action::Share, [Key::code("KeyC"), Key::notice(INVITATION), Key::pad(0, Button::North)]),
     (Action::Restart, [Key::code("KeyN"), Key::code("KeyN"), Key::pad(0, Button::Start)]),
     (Action::Help, [Key::SPACE, Key::ENTER, Key::pad(0, Button::South)]),
     (Action::Go(-1, 0), [Key::LEFT, Key::code("KeyA"), Key::pad(0, Button::Left)]),
@@ -65,9 +66,6 @@ impl Feltling {
     }
 
     pub(crate) fn obey(&mut self, kit: &mut Kit) {
-        if kit.focus_lost() {
-            self.question = 0;
-        }
         let (layout, mut tap) = (Layout::of(kit.view()), kit.tap());
         for (index, (action, keys)) in BINDINGS.iter().enumerate() {
             let on_button = |at: &mut Vec2| (*at - layout.button(index)).length() < BUTTON_REACH * layout.button_zoom();
@@ -75,6 +73,9 @@ impl Feltling {
             if tapped || keys.iter().any(|&key| kit.pressed(key)) {
                 self.act(*action, &layout, kit);
             }
+        }
+        if tap.is_some() || kit.focus_lost() {
+            kit.clear_notice();
         }
         if let Some(at) = tap {
             // Where two circles overlap, the tap goes to the one that it is deeper in.
@@ -91,6 +92,9 @@ impl Feltling {
     }
 
     fn act(&mut self, action: Action, layout: &Layout, kit: &mut Kit) {
+        if !matches!(action, Action::Restart) {
+            kit.clear_notice();
+        }
         match action {
             Action::Mute => {
                 kit.set_muted(!kit.muted());

@@ -34,6 +34,7 @@ stickfight_kit::game! {
 
 impl Game for Feltling {
     const NEW: Self = Self::UNSTARTED;
+    const OPENING: &str = "Feltling";
 
     fn start(&mut self, kit: &mut Kit) {
         self.begin(kit);

@@ -29,8 +29,10 @@ const ENDING_POSES: u8 = 120;
 const IDLE_POSES: u8 = 60;
 /// With this much of the ending left, the player is invited to share it.
 const INVITATION_POSE: u8 = 60;
-/// The question of starting again stands for as long as its notice: seven seconds.
-const QUESTION_POSES: u8 = 84;
+pub(crate) const INVITATION: &str = "Share a picture?";
+/// It stands for as long as its notice, and takes an answer once it has been up for half a second with no other press.
+const QUESTION: &str = "Once more to start again.";
+const READING_POSES: u8 = 7;
 
 /// Where the cat has been sent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,8 +66,8 @@ pub struct Feltling {
     pub(crate) patted: usize,
     pub(crate) patting: u8,
     pub(crate) pose: u32,
-    /// How many poses are left in which to confirm starting again.
-    pub(crate) question: u8,
+    /// How many poses are left before the question can have been read.
+    unread: u8,
     /// How many poses are left before an idle player is shown the next step.
     pub(crate) patience: u8,
 }
@@ -84,7 +86,7 @@ impl Feltling {
         patted: 0,
         patting: 0,
         pose: 0,
-        question: 0,
+        unread: 0,
         patience: 0,
     };
 
@@ -128,7 +130,7 @@ impl Feltling {
         self.errand = errand;
         let way = layout.pixel(self.goal(layout) - self.cat);
         self.hops = min(way.length() / (HOP_LENGTH * layout.zoom) + 1.0, MOST_HOPS) as u8;
-        (self.question, self.patience) = (0, IDLE_POSES);
+        self.patience = IDLE_POSES;
     }
 
     pub(crate) fn next_pose(&mut self, kit: &mut Kit) {
@@ -137,11 +139,11 @@ impl Feltling {
         self.patting = self.patting.saturating_sub(1);
         self.delight = self.delight.saturating_sub(1);
         self.patience = self.patience.saturating_sub(1);
-        self.question = self.question.saturating_sub(1);
+        self.unread = self.unread.saturating_sub(1);
         if self.is_finished() {
             self.loose = 0;
             if self.delight == INVITATION_POSE {
-                kit.notice("Share a picture?");
+                kit.notice(INVITATION);
             }
         } else if self.pose.is_multiple_of(POSES_TO_LOOSEN) && self.loose.count_ones() < MOST_LOOSE {
             self.loose |= 1 << (noise(self.pose) * PROPS as f32) as u32;
@@ -202,13 +204,14 @@ impl Feltling {
 
     /// Unravels the coat, if the player asks twice.
     pub(crate) fn ask_to_restart(&mut self, kit: &mut Kit) {
-        if self.question > 0 {
-            (self.threads, self.delight, self.carrying, self.question) = (0, 0, false, 0);
+        if kit.shows_notice(QUESTION) && self.unread == 0 {
+            (self.threads, self.delight, self.carrying) = (0, 0, false);
+            kit.clear_notice();
             self.keep(kit);
             self.begin(kit);
         } else {
-            self.question = QUESTION_POSES;
-            kit.notice("Once more to start again.");
+            self.unread = READING_POSES;
+            kit.notice(QUESTION);
         }
     }
 

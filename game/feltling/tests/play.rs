@@ -10,6 +10,7 @@ use stickfight_kit::{Button, Color, Key, Material, Tone, Wave};
 type Play = Harness<Feltling>;
 
 const HALF_A_SECOND: u32 = 30;
+const TIME_TO_READ: u32 = 40;
 const VIEWS: [Vec2; 5] =
     [vec2(1280.0, 720.0), vec2(390.0, 844.0), vec2(844.0, 390.0), vec2(320.0, 320.0), vec2(768.0, 1024.0)];
 const STAGE_THREADS: [u8; 7] = [0, 3, 8, 16, 28, 46, 71];
@@ -227,9 +228,37 @@ fn starting_again_is_only_for_the_end_and_must_be_asked_twice() {
     const NEW_GAME: Key = Key::code("KeyN");
     for (threads, presses, left) in [(70, 2, 70), (71, 1, 71), (71, 2, 0)] {
         let mut play = with_threads(threads);
-        (0..presses).for_each(|_| play.press(NEW_GAME));
+        for _ in 0..presses {
+            play.press(NEW_GAME);
+            play.steps(TIME_TO_READ);
+        }
         assert_eq!((play.game().threads, play.host().save.take()), (left, Some((1, vec![left, 0]))));
     }
+}
+
+#[test]
+fn the_question_must_have_been_seen_and_is_cancelled_by_dismissing_it() {
+    let ball = Layout::of(VIEWS[0]).button(2);
+    let mut play = with_threads(ALL_THREADS);
+    for _ in 0..30 {
+        play.tap(ball);
+        play.steps(HALF_A_SECOND - 2);
+    }
+    let dismissals: [fn(&mut Play); 4] = [
+        |play| play.press(Key::ESCAPE),
+        Play::tap_notice,
+        |play| play.tap(vec2(600.0, 600.0)),
+        |play| play.press(Key::code("KeyC")),
+    ];
+    for dismiss in dismissals {
+        dismiss(&mut play);
+        play.steps(TIME_TO_READ);
+        play.tap(ball);
+        assert_eq!(play.game().threads, ALL_THREADS);
+    }
+    play.steps(TIME_TO_READ);
+    play.tap(ball);
+    assert_eq!((play.game().threads, play.host().notice.clone(), play.host().shared_cards), (0, None, 1));
 }
 
 #[test]
@@ -361,4 +390,15 @@ fn the_ending_invites_the_player_to_share_it_once() {
     assert!(play.host().notices.is_empty());
     play.steps(1200);
     assert_eq!(play.host().notices, ["Share a picture?"]);
+}
+
+#[test]
+fn a_tap_on_the_invitation_shares_and_mute_stops_the_lullaby() {
+    let mut play = resumed(1, &[70, 1]);
+    pat(&mut play, SEAL_PLACE);
+    play.press(Key::code("KeyM"));
+    assert!(play.host().hushed);
+    play.steps(360);
+    play.tap_notice();
+    assert_eq!(play.host().shared_cards, 1);
 }

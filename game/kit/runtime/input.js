@@ -3,6 +3,8 @@
 const KEY_SLOTS = 1021;
 const HASH_FACTOR = 25;
 const BUTTONS = 16;
+/** After the keys and the gamepads, a tap on a notice has a slot by its text. */
+const NOTICE_SLOTS = 1085;
 const FIRST_DIRECTION = 12;
 const STICK_THRESHOLD = 0.5;
 
@@ -10,14 +12,11 @@ const PHASE_MOVE = 0;
 const PHASE_DOWN = 1;
 const PHASE_UP = 2;
 
-const FLAG_TOUCH = 1;
-const FLAG_REDUCED_MOTION = 2;
-const FLAG_AWAY = 4;
-
-const motionQuery = matchMedia("(prefers-reduced-motion)");
-/** Kept here because asking the query in each frame is slow. */
-let reducedMotion = motionQuery.matches;
-let touchDevice = matchMedia("(pointer:coarse)").matches;
+let reducedMotion = false;
+/** Whether the player's hands are on the screen, and not on the keys. */
+let touchDevice = false;
+/** @type {number[]} For a key's slot, the character that the player's layout gives it. */
+const keyLetters = [];
 let away = false;
 /** Whether focus has been lost since the last frame: a hidden tab gets no frames, so it must hear of it later. */
 let wasAway = false;
@@ -42,13 +41,6 @@ const duringGesture = (action) => {
   else action();
 };
 
-const takeFlags = () => {
-  const flags =
-    (touchDevice ? FLAG_TOUCH : 0) | (reducedMotion ? FLAG_REDUCED_MOTION : 0) | (away || wasAway ? FLAG_AWAY : 0);
-  wasAway = false;
-  return flags;
-};
-
 const leave = () => {
   away = wasAway = true;
   audio?.suspend();
@@ -56,9 +48,15 @@ const leave = () => {
 
 const comeBack = () => {
   away = false;
-  // A page that the browser has frozen hears of no saves.
-  checkSave();
   audio?.resume();
+};
+
+/**
+ * @param {string} key as the layout has it
+ * @param {string} code
+ */
+const learnKey = (key, code) => {
+  if (/^[!-?a-z]$/i.test(key)) keyLetters[hash(code)] = key.charCodeAt(0);
 };
 
 /**
@@ -77,6 +75,13 @@ const pollGamepads = () => {
   }
 };
 
+/**
+ * @param {PointerEvent} event
+ * @param {number} phase
+ */
+const forward = (event, phase) =>
+  game.kit_pointer(event.pointerId, phase, event.clientX / viewScale, event.clientY / viewScale);
+
 const listen = () => {
   onkeydown = onkeyup = (event) => {
     const down = event.type === "keydown";
@@ -85,40 +90,53 @@ const listen = () => {
     event.preventDefault();
     if (down) {
       away = false;
-      if (event.code === "Escape") notice?.remove();
+      if (hostFunctions.kit_is_touch_device) touchDevice = false;
+      if (hostFunctions.kit_notice_byte) if (event.code === "Escape") notice?.remove();
+      if (hostFunctions.kit_key_letter) if (!event.shiftKey) learnKey(event.key, event.code);
       wakeSound();
     }
     game.kit_key(hash(event.code), down);
   };
-
-  /** @param {number} phase */
-  const forward = (phase) => (/** @type {PointerEvent} */ event) => {
-    game.kit_pointer(event.pointerId, phase, event.clientX / viewScale, event.clientY / viewScale);
-    if (phase === PHASE_DOWN) {
-      fingerDown = event.pointerType !== "mouse";
-      touchDevice ||= event.pointerType === "touch";
-      focus();
-      comeBack();
-    } else if (phase === PHASE_UP) {
+  canvas.onpointerdown = (event) => {
+    if (hostFunctions.kit_uses_pointers) forward(event, PHASE_DOWN);
+    if (hostFunctions.kit_notice_byte) fingerDown = event.pointerType !== "mouse";
+    if (hostFunctions.kit_is_touch_device) touchDevice ||= event.pointerType === "touch";
+    focus();
+    comeBack();
+  };
+  onpointerup = onpointercancel = (event) => {
+    if (hostFunctions.kit_uses_pointers) forward(event, PHASE_UP);
+    wakeSound();
+    if (hostFunctions.kit_notice_byte) {
       fingerDown = false;
-      wakeSound();
       onRelease?.();
       onRelease = undefined;
     }
   };
-  canvas.onpointerdown = forward(PHASE_DOWN);
-  onpointermove = forward(PHASE_MOVE);
-  onpointerup = onpointercancel = forward(PHASE_UP);
+  if (hostFunctions.kit_uses_moves) onpointermove = (event) => forward(event, PHASE_MOVE);
   canvas.oncontextmenu = () => false;
   addEventListener("touchend", wakeSound);
-  addEventListener("gamepadconnected", (event) => {
-    gamepadSeen = true;
-    if (!event.gamepad.mapping) showNotice("The gamepad cannot be read.");
-    // A gamepad's button is not a gesture in every browser.
-    else if (!audio) showNotice("For sound, tap or press a key.");
-  });
-  motionQuery.onchange = () => (reducedMotion = motionQuery.matches);
-  onstorage = checkSave;
+  if (hostFunctions.kit_uses_gamepads) {
+    addEventListener("gamepadconnected", (event) => {
+      gamepadSeen = true;
+      if (!event.gamepad.mapping) showNotice("The gamepad cannot be read.");
+      // A gamepad's button is not a gesture in every browser.
+      else if (!audio) noticeOfSilence = showNotice("For sound, tap or press a key.");
+    });
+  }
+  if (hostFunctions.kit_is_touch_device) touchDevice = matchMedia("(pointer:coarse)").matches;
+  if (hostFunctions.kit_reduced_motion) {
+    // Asking the query in each frame would be slow.
+    const query = matchMedia("(prefers-reduced-motion)");
+    reducedMotion = query.matches;
+    query.onchange = () => (reducedMotion = query.matches);
+  }
+  if (hostFunctions.kit_key_letter) {
+    // Only some browsers tell the layout, and not to a frame. Elsewhere each key is learned as it is pressed.
+    /** @type {{ keyboard?: { getLayoutMap(): Promise<Map<string, string>> } } & Navigator} */ (navigator).keyboard
+      ?.getLayoutMap()
+      .then((layout) => layout.forEach(learnKey), Object);
+  }
   onblur = leave;
   onfocus = comeBack;
   document.onvisibilitychange = () => (document.hidden ? leave() : comeBack());

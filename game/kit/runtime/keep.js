@@ -9,17 +9,15 @@ let linkOpened = false;
 let watchedKey;
 /** @type {string | undefined} What this tab last saw there. */
 let knownSave;
-/** Whether another tab has saved, and the game has yet to follow it. */
-let saveChanged = false;
 let refusalTold = false;
 
-/** @param {string} name */
-const saveKey = (name) => `stickfight:${name}`;
+const readSave = () => localStorage[watchedKey];
 
-const checkSave = () => {
-  const stored = attempt(() => localStorage[watchedKey]);
-  saveChanged ||= stored && stored !== knownSave;
-  knownSave = stored;
+/** Whether another tab has saved since the last call. The game asks ahead of each step, so it replaces nothing unseen. */
+const saveChanged = () => {
+  const before = knownSave;
+  knownSave = attempt(readSave);
+  return knownSave && knownSave !== before;
 };
 
 /**
@@ -39,9 +37,8 @@ const encodeSave = (name, version, bytes) => {
  * @param {Uint8Array} into
  */
 const loadSave = (name, version, into) => {
-  watchedKey = saveKey(name);
-  checkSave();
-  saveChanged = false;
+  watchedKey = `stickfight:${name}`;
+  saveChanged();
   const stored = knownSave;
   if (!stored) return false;
   const numbers = stored.split(";").at(-2)?.split(",") ?? [];
@@ -53,15 +50,14 @@ const loadSave = (name, version, into) => {
 };
 
 /**
- * Stores a save, unless it would replace one that the game has not seen.
  * @param {string} name
  * @param {number} version
  * @param {Uint8Array} bytes
  */
 const storeSave = (name, version, bytes) => {
-  checkSave();
   try {
-    if (!saveChanged) knownSave = localStorage[saveKey(name)] = encodeSave(name, version, bytes);
+    watchedKey = `stickfight:${name}`;
+    knownSave = localStorage[watchedKey] = encodeSave(name, version, bytes);
   } catch {
     if (!refusalTold) showNotice("Nothing can be saved.");
     refusalTold = true;
@@ -107,10 +103,11 @@ const shareLink = (bytes) => {
   share({ url }, async () => {
     try {
       await navigator.clipboard.writeText(url);
-      showNotice("Link copied.");
+      gamesNotice = showNotice("Link copied.");
     } catch {
-      const field = addElement("input", IN_THE_CORNER, showNotice("Copy the link in the corner."));
+      const field = showWithNotice("input", "Copy this link.");
       field.value = url;
+      field.size = 50;
       // Keys still reach the game, which leaves the browser its shortcut for copying.
       field.readOnly = true;
       field.onclick = (event) => event.stopPropagation();
@@ -129,7 +126,7 @@ const shareCanvas = (name) =>
     share({ files: [file] }, () => {
       // A sandbox may drop the download without a word, so the picture is shown too, to be saved by hand.
       const link = document.createElement("a");
-      link.href = addElement("img", IN_THE_CORNER, showNotice("Your picture.")).src = URL.createObjectURL(file);
+      link.href = showWithNotice("img", "Right-click or hold to save.").src = URL.createObjectURL(file);
       link.download = file.name;
       link.click();
     });

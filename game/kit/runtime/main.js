@@ -1,11 +1,19 @@
 // Starts the module, supplies its imports, and runs the frame loop.
+//
+// A page holds only the `hostFunctions` that its module imports. The build settles each `if (hostFunctions.NAME)` by that,
+// and drops what is then dead. There, `env` stands for any import of the game's own.
 
 /**
  * @typedef {object} Game the module's exports
  * @property {WebAssembly.Memory} memory
- * @property {(milliseconds: number, width: number, height: number, ratio: number, flags: number) => void} kit_frame
+ * @property {(milliseconds: number, width: number, height: number, ratio: number, away: boolean) => void} kit_frame
  * @property {(slot: number, down: boolean) => void} kit_key
  * @property {(id: number, phase: number, x: number, y: number) => void} kit_pointer
+ */
+
+/**
+ * @typedef {HTMLScriptElement & { wasm: BufferSource } & WebAssembly.Imports} Payload this script's element. It comes
+ *   with the module, and with `env`: the page's functions that the game's own `extern` blocks name.
  */
 
 /** The view's shorter side stays between these, in its own pixels. */
@@ -78,6 +86,10 @@ const hostFunctions = {
       playTone(audio, new Uint16Array(game.memory.buffer, pointer, TONE_FIELDS), pitch, audio.currentTime, limiter);
     }
   },
+  kit_hush(muted) {
+    if (muted) limiter?.disconnect();
+    else if (audio) limiter.connect(audio.destination);
+  },
   kit_stop_tune() {
     stopTune();
   },
@@ -100,7 +112,13 @@ const hostFunctions = {
     announcer.textContent = textAt(pointer, length);
   },
   kit_notice(pointer, length) {
-    showNotice(textAt(pointer, length));
+    gamesNotice = showNotice(textAt(pointer, length));
+  },
+  kit_clear_notice() {
+    gamesNotice?.remove();
+  },
+  kit_shows_notice(pointer, length) {
+    return notice?.isConnected && notice.textContent === textAt(pointer, length);
   },
   // A character at a time, since copying a whole line would make garbage in every frame.
   kit_notice_byte(row, column, y) {
@@ -108,6 +126,18 @@ const hostFunctions = {
     if (noticeTop !== y) notice.style.top = `${(noticeTop = y) * viewScale - 20}px`;
     return noticeLines?.[row]?.charCodeAt(column);
   },
+  kit_is_touch_device() {
+    return touchDevice;
+  },
+  kit_reduced_motion() {
+    return reducedMotion;
+  },
+  kit_key_letter(slot) {
+    return keyLetters[slot];
+  },
+  kit_uses_gamepads() {},
+  kit_uses_pointers() {},
+  kit_uses_moves() {},
   kit_keep_pace() {
     keepPace();
   },
@@ -115,9 +145,7 @@ const hostFunctions = {
     storeSave(textAt(namePointer, nameLength), version, bytesAt(pointer, length));
   },
   kit_save_changed() {
-    const changed = saveChanged;
-    saveChanged = false;
-    return changed;
+    return saveChanged();
   },
   kit_load(namePointer, nameLength, version, pointer, length) {
     return loadSave(textAt(namePointer, nameLength), version, bytesAt(pointer, length));
@@ -154,8 +182,9 @@ const runFrame = (time) => {
   try {
     // Moving to another screen changes the ratio without a resize.
     if (screenRatio !== devicePixelRatio) resize();
-    if (gamepadSeen) pollGamepads();
-    game.kit_frame(time - (lastFrameTime || time), viewWidth, viewHeight, viewRatio, takeFlags());
+    if (hostFunctions.kit_uses_gamepads) if (gamepadSeen) pollGamepads();
+    game.kit_frame(time - (lastFrameTime || time), viewWidth, viewHeight, viewRatio, away || wasAway);
+    wasAway = false;
   } catch (error) {
     fail(error);
   }
@@ -163,9 +192,11 @@ const runFrame = (time) => {
   requestAnimationFrame(runFrame);
 };
 
-/** @param {BufferSource} wasm */
-const start = async (wasm) => {
-  game = /** @type {Game} */ ((await WebAssembly.instantiate(wasm, { kit: hostFunctions })).instance.exports);
+/** @param {Payload} payload */
+const start = async (payload) => {
+  payload.kit = hostFunctions;
+  if (hostFunctions.env) Object.assign(window, { stickfightKit: { text: textAt, bytes: bytesAt } });
+  game = /** @type {Game} */ ((await WebAssembly.instantiate(payload.wasm, payload)).instance.exports);
   memoryWords = new Int32Array(game.memory.buffer);
   onresize = resize;
   // A lost context takes the kept layers with it. The module redraws them all for any change of ratio.
@@ -179,4 +210,4 @@ const start = async (wasm) => {
   requestAnimationFrame(runFrame);
 };
 
-start(/** @type {HTMLScriptElement & { wasm: BufferSource }} */ (document.currentScript).wasm).catch(fail);
+start(/** @type {Payload} */ (document.currentScript)).catch(fail);

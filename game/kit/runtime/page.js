@@ -1,8 +1,8 @@
 // The page's elements, its notices, and the palette block.
 
 const NOTICE_MILLISECONDS = 7000;
-/** For what comes with a notice and cannot be lettered: a picture, or a link to copy. */
-const IN_THE_CORNER = "position:fixed;inset:12px;width:80px";
+const UNDER_NOTICE =
+  "position:fixed;inset:auto 0;display:block;margin:24px auto;max-width:80%;max-height:45%;border:8px solid #fff;box-shadow:0 0 8px #000";
 
 /**
  * Adds an element to the page.
@@ -39,6 +39,8 @@ const showMessage = (text) => {
 
 /** @type {HTMLElement | undefined} The latest notice, which stands for as long as it is in the page. */
 let notice;
+/** @type {HTMLElement | undefined} The latest that came of what the game did, and that it may take away. */
+let gamesNotice;
 /** @type {string[] | null} */
 let noticeLines;
 /** Where it has been put, in view pixels. */
@@ -46,7 +48,7 @@ let noticeTop = 0;
 
 /**
  * Has the module letter a message for a few seconds. The real text lies unseen over it, for screen readers and to take
- * the click that dismisses it. One that the alphabet cannot spell is shown as it is.
+ * the click that dismisses it, of which the game hears. One that the alphabet cannot spell is shown as it is.
  * @param {string} text
  */
 const showNotice = (text) => {
@@ -55,9 +57,22 @@ const showNotice = (text) => {
   const message = (notice = showMessage(text));
   noticeLines = /[^ -?a-z]/i.test(text) ? null : text.match(/.{1,31}( |$)|.{32}/g);
   if (noticeLines) message.style.cssText = "position:fixed;inset:0 25% auto;padding:12px;color:#0000";
-  setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
+  message.onclick = () => {
+    message.remove();
+    game.kit_key(NOTICE_SLOTS + hash(text), true);
+    game.kit_key(NOTICE_SLOTS + hash(text), false);
+  };
+  setTimeout(() => message.firstElementChild || message.remove(), NOTICE_MILLISECONDS);
   return message;
 };
+
+/**
+ * Shows a notice with what cannot be lettered under it: a picture, or a link to copy. It stays until it is dismissed.
+ * @template {"img" | "input"} Tag
+ * @param {Tag} tag
+ * @param {string} text
+ */
+const showWithNotice = (tag, text) => addElement(tag, UNDER_NOTICE, (gamesNotice = showNotice(text)));
 
 /**
  * Runs something that the browser may forbid or the player may have broken, and gives nothing if it throws.
@@ -68,7 +83,7 @@ const attempt = (action) => {
   try {
     return action();
   } catch {
-    return undefined;
+    return;
   }
 };
 

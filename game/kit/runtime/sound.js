@@ -14,11 +14,15 @@ let limiter;
 /** @type {AudioBuffer} */
 let noise;
 
+/** @type {HTMLElement | undefined} */
+let noticeOfSilence;
+
 /** Starts or resumes sound. Browsers allow that only during a gesture. */
 const wakeSound = () =>
   attempt(() => {
     if (!audio) {
       audio = new AudioContext();
+      if (hostFunctions.kit_uses_gamepads) noticeOfSilence?.remove();
       limiter = new DynamicsCompressorNode(audio, { threshold: -12, knee: 6, ratio: 20, attack: 0 });
       limiter.connect(audio.destination);
       noise = audio.createBuffer(1, audio.sampleRate, audio.sampleRate);

@@ -24,7 +24,8 @@ pub(crate) struct Stage {
     pub placing: Placing,
     /// The sprite that is being drawn: its layer, its corner, and where it will go.
     pub sprite: (usize, Vec2, Placing),
-    pub flags: u32,
+    /// Whether the page had lost the focus in the last frame.
+    pub away: bool,
     pub felt: bool,
     /// Whether drawing goes to the still or a sprite, where time is no object.
     pub lavish: bool,
@@ -41,7 +42,7 @@ impl Stage {
         view: Vec2::ZERO,
         placing: NOWHERE,
         sprite: (0, Vec2::ZERO, NOWHERE),
-        flags: 0,
+        away: false,
         felt: false,
         lavish: false,
         tile_ratio: 0.0,

@@ -2,7 +2,6 @@
 
 use crate::Kit;
 use crate::math::{Vec2, vec2};
-use crate::page::flag;
 
 /// A game's whole state, and its rules.
 pub trait Game {
@@ -73,23 +72,24 @@ impl<G: Declared> Driver<G> {
     pub const NEW: Self = Self { game: G::NEW, kit: Kit::new() };
 
     /// Runs the steps that are due, then draws. The view is in its own pixels, each `ratio` device pixels wide.
-    pub fn frame(&mut self, milliseconds: f32, width: f32, height: f32, ratio: f32, flags: u32) {
-        self.advance(milliseconds, vec2(width, height), ratio, flags);
+    pub fn frame(&mut self, milliseconds: f32, width: f32, height: f32, ratio: f32, away: bool) {
+        self.advance(milliseconds, vec2(width, height), ratio, away);
         if !G::OPENING.is_empty() && self.kit.steps() == 0 {
             return self.kit.draw_opening(G::OPENING);
         }
         self.kit.begin_picture();
         self.game.draw(&mut self.kit);
-        self.kit.draw_notice(self.game.notice_height(&self.kit));
+        if self.kit.host.has_news() {
+            self.kit.draw_notice(self.game.notice_height(&self.kit));
+        }
         self.kit.lay_flash();
         self.kit.finish_picture();
     }
 
-    pub(crate) fn advance(&mut self, milliseconds: f32, view: Vec2, ratio: f32, flags: u32) {
+    pub(crate) fn advance(&mut self, milliseconds: f32, view: Vec2, ratio: f32, away: bool) {
         let Self { game, kit } = self;
-        let away = flags & flag::AWAY != 0;
-        let just_left = away && kit.stage.flags & flag::AWAY == 0;
-        kit.stage.flags = flags;
+        let just_left = away && !kit.stage.away;
+        kit.stage.away = away;
         kit.set_view(view, ratio);
         if kit.name.is_none() {
             kit.name = Some(G::NAME);
@@ -105,7 +105,8 @@ impl<G: Declared> Driver<G> {
         }
         for _ in 0..if away { just_left.into() } else { kit.clock.steps_due(milliseconds) } {
             kit.clock.tick();
-            if kit.host.save_changed() {
+            kit.host.tick();
+            if kit.host.has_news() && kit.host.save_changed() {
                 game.follow_save(kit);
             }
             game.step(kit);
@@ -196,9 +197,9 @@ macro_rules! game {
             }
 
             #[unsafe(no_mangle)]
-            extern "C" fn kit_frame(milliseconds: f32, width: f32, height: f32, ratio: f32, flags: u32) {
+            extern "C" fn kit_frame(milliseconds: f32, width: f32, height: f32, ratio: f32, away: bool) {
                 // SAFETY: the runtime calls one export at a time, and none from inside an import.
-                unsafe { DRIVER.get() }.frame(milliseconds, width, height, ratio, flags);
+                unsafe { DRIVER.get() }.frame(milliseconds, width, height, ratio, away);
             }
 
             #[unsafe(no_mangle)]

@@ -1,9 +1,9 @@
 //! Keys, gamepads and pointers, as each fixed step sees them.
 
-use crate::Kit;
 #[cfg(debug_assertions)]
 use crate::key_names::{ADVICE, WrongName};
 use crate::math::Vec2;
+use crate::{Kit, Text};
 
 /// A key's slot is a hash of its `code`, so neither side needs a table of names. With these two numbers no two keys
 /// of a full keyboard share a slot. The runtime's `hash` is the same.
@@ -11,7 +11,8 @@ pub(crate) const KEY_SLOTS: usize = 1021;
 pub(crate) const HASH_FACTOR: usize = 25;
 const GAMEPADS: usize = 4;
 pub(crate) const BUTTONS: usize = 16;
-const SLOTS: usize = KEY_SLOTS + GAMEPADS * BUTTONS;
+pub(crate) const NOTICE_SLOTS: usize = KEY_SLOTS + GAMEPADS * BUTTONS;
+const SLOTS: usize = NOTICE_SLOTS + KEY_SLOTS;
 const POINTERS: usize = 10;
 
 const HELD: u8 = 1;
@@ -54,6 +55,15 @@ impl Key {
             slot as u16,
             #[cfg(debug_assertions)]
             WrongName::of(code),
+        )
+    }
+
+    /// A tap on the [notice](Kit::notice) that has this text, which makes a button of it.
+    pub const fn notice(text: &str) -> Self {
+        Self(
+            NOTICE_SLOTS as u16 + Self::code(text).0,
+            #[cfg(debug_assertions)]
+            None,
         )
     }
 
@@ -170,6 +180,9 @@ impl Kit {
         if let Some(name) = key.1 {
             crate::debug::mistake(format_args!("no key {:?} reaches a game: {ADVICE}", name.as_str()));
         }
+        if usize::from(key.0) >= KEY_SLOTS {
+            self.host.use_gamepads();
+        }
         self.input.keys.get(usize::from(key.0)).copied().unwrap_or(0)
     }
 
@@ -185,19 +198,34 @@ impl Kit {
         self.key_state(key) & PRESSED != 0
     }
 
+    /// What the player's keyboard prints on a key. It is `usual` where that is not known, or not in the alphabet.
+    pub fn key_name(&self, key: Key, usual: &str) -> Text {
+        let mut name = Text::new("");
+        match self.host.key_letter(key.0) {
+            0 => _ = name.push(usual),
+            letter => name.push_byte(letter.to_ascii_uppercase()),
+        }
+        name
+    }
+
     /// Every pointer that is down, or was at any time since the last step.
     pub fn pointers(&self) -> impl Iterator<Item = Pointer> {
+        self.host.use_pointers();
+        self.host.use_moves();
         let down = self.input.contacts.iter().filter(|contact| contact.state != 0);
         down.map(|contact| Pointer { at: contact.at, pressed: contact.state & PRESSED != 0 })
     }
 
     /// Where a pointer went down since the last step.
     pub fn tap(&self) -> Option<Vec2> {
-        self.pointers().find(|pointer| pointer.pressed).map(|pointer| pointer.at)
+        self.host.use_pointers();
+        self.input.contacts.iter().find(|contact| contact.state & PRESSED != 0).map(|contact| contact.at)
     }
 
     /// Where the mouse is, if it moved since the last step with no button down.
     pub fn hover(&self) -> Option<Vec2> {
+        self.host.use_pointers();
+        self.host.use_moves();
         self.input.hovered.then_some(self.input.hover)
     }
 

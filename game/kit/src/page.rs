@@ -3,23 +3,17 @@
 use crate::math::vec2;
 use crate::{Kit, Text};
 
-/// What the runtime reports with each frame. Its `Flag` has the same numbers.
-pub(crate) mod flag {
-    pub const TOUCH: u32 = 1;
-    pub const REDUCED_MOTION: u32 = 2;
-    pub const AWAY: u32 = 4;
-}
-
 impl Kit {
-    /// Whether to show touch controls: the device's main pointer is a finger, or the screen has been touched.
+    /// Whether to show touch controls: the device's main pointer is a finger or the screen has been touched, and no key has
+    /// been pressed since.
     pub fn is_touch_device(&self) -> bool {
-        self.stage.flags & flag::TOUCH != 0
+        self.host.is_touch_device()
     }
 
     /// Whether the player asks for less motion. The kit then stops its flashes and the pen's boil; a game should stop
     /// shaking the camera, and change no rule.
     pub fn reduced_motion(&self) -> bool {
-        self.stage.flags & flag::REDUCED_MOTION != 0
+        self.host.reduced_motion()
     }
 
     /// A different number at each call, to seed an [`Rng`](crate::math::Rng).
@@ -38,6 +32,16 @@ impl Kit {
     /// a character that the alphabet lacks is shown in the system's font.
     pub fn notice(&mut self, text: &str) {
         self.host.notice(text);
+    }
+
+    /// Takes away the game's notice, or the link or picture that it has shared, once their cause has passed.
+    pub fn clear_notice(&mut self) {
+        self.host.clear_notice();
+    }
+
+    /// Whether this notice is still up. A question that was put in one stands only for as long as that.
+    pub fn shows_notice(&self, text: &str) -> bool {
+        self.host.shows_notice(text)
     }
 
     pub(crate) fn draw_notice(&mut self, y: f32) {

@@ -82,8 +82,9 @@ impl Kit {
         self.muted
     }
 
-    /// Silences [`play`](Self::play) and any tune, or lets them sound again.
+    /// Silences [`play`](Self::play), what it has begun, and any tune, or lets them sound again.
     pub fn set_muted(&mut self, muted: bool) {
         self.muted = muted;
+        self.host.hush(muted);
     }
 }

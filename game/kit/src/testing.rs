@@ -29,7 +29,6 @@ pub use crate::host::Host;
 use crate::host::MISTAKES;
 use crate::input::phase;
 use crate::math::{Vec2, vec2};
-use crate::page::flag;
 use crate::{Color, Key, Kit, Material, STEPS_PER_SECOND};
 
 /// A game in a make-believe browser. It starts at its first step or frame, so set up its [`Host`] before that.
@@ -79,16 +78,16 @@ impl<G: Declared> Harness<G> {
         MISTAKES.with_borrow(Vec::clone)
     }
 
-    fn flags(&self) -> u32 {
-        u32::from(self.touch_device) * flag::TOUCH
-            + u32::from(self.reduced_motion) * flag::REDUCED_MOTION
-            + u32::from(!self.focused) * flag::AWAY
+    fn tell_host(&mut self) {
+        let host = &mut self.driver.kit.host;
+        (host.touch_device, host.reduced_motion) = (self.touch_device, self.reduced_motion);
     }
 
     /// Runs steps without drawing.
     pub fn steps(&mut self, count: u32) {
+        self.tell_host();
         for _ in 0..count {
-            self.driver.advance(1000.0 / STEPS_PER_SECOND as f32, self.view, 1.0, self.flags());
+            self.driver.advance(1000.0 / STEPS_PER_SECOND as f32, self.view, 1.0, !self.focused);
         }
     }
 
@@ -97,7 +96,8 @@ impl<G: Declared> Harness<G> {
         self.host().commands.clear();
         self.host().lettering.clear();
         self.host().easel.clear_screen();
-        self.driver.frame(milliseconds, self.view.x, self.view.y, 1.0, self.flags());
+        self.tell_host();
+        self.driver.frame(milliseconds, self.view.x, self.view.y, 1.0, !self.focused);
         Picture(std::mem::take(&mut self.host().commands))
     }
 
@@ -108,6 +108,7 @@ impl<G: Declared> Harness<G> {
 
     /// Holds a key down, or lets it go.
     pub fn hold(&mut self, key: Key, down: bool) {
+        self.host().notice.take_if(|_| down && key == Key::ESCAPE);
         self.driver.key(key.0.into(), down);
     }
 
@@ -116,6 +117,12 @@ impl<G: Declared> Harness<G> {
         self.hold(key, true);
         self.hold(key, false);
         self.steps(1);
+    }
+
+    /// Taps the notice that is up, then runs a step.
+    pub fn tap_notice(&mut self) {
+        let text = self.host().notice.take().expect("no notice is up");
+        self.press(Key::notice(&text));
     }
 
     /// Puts a finger down.

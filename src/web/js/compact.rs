@@ -130,11 +130,11 @@ mod tests {
         let glue = minifiable("{ const answer = ask( 1 ); tell(answer) }");
         assert_eq!(
             compacted(&format!("own( 1 );\n  {glue}\n  (own)( 2 )")),
-            "own( 1 );\n{const e=ask(1);tell(e)};\n(own)( 2 )"
+            "own( 1 );\n{let e=ask(1);tell(e)};\n(own)( 2 )"
         );
-        assert_eq!(compacted(&minifiable(&format!("{glue} more( 1 )"))), "{const e=ask(1);tell(e)}more(1);");
+        assert_eq!(compacted(&minifiable(&format!("{glue} more( 1 )"))), "{let e=ask(1);tell(e)}more(1);");
         let mixed = minifiable(&format!("{glue} {}", as_written("{ let own = 1 }")));
-        assert_eq!(compacted(&mixed), "{const e=ask(1);tell(e)}; { let own = 1 }");
+        assert_eq!(compacted(&mixed), "{let e=ask(1);tell(e)}; { let own = 1 }");
     }
 
     #[test]

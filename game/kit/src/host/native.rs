@@ -7,7 +7,9 @@ use super::easel::Easel;
 use crate::canvas::Command;
 use crate::debug::Report;
 use crate::math::Rng;
-use crate::{Tone, Tune};
+use crate::{Key, STEPS_PER_SECOND, Tone, Tune};
+
+const NOTICE_STEPS: u32 = 7 * STEPS_PER_SECOND;
 
 thread_local! {
     /// These are no part of a `Host`, because some are made with no kit at hand.
@@ -51,6 +53,12 @@ pub struct Host {
     pub announcements: Vec<String>,
     /// Every notice shown.
     pub notices: Vec<String>,
+    /// The one that is up now.
+    pub notice: Option<String>,
+    /// Whether sounds that had already begun are silenced.
+    pub hushed: bool,
+    /// The keys on which the player's layout prints another character than QWERTY does.
+    pub layout: Vec<(Key, char)>,
     /// The bytes of every link shared.
     pub shared_links: Vec<Vec<u8>>,
     /// How many cards were shared.
@@ -58,6 +66,9 @@ pub struct Host {
     /// Every text lettered in the latest picture.
     pub lettering: Vec<String>,
     pub(crate) felt: bool,
+    pub(crate) touch_device: bool,
+    pub(crate) reduced_motion: bool,
+    notice_steps: u32,
     pub(crate) commands: Vec<Command>,
     pub(crate) easel: Easel,
 }
@@ -73,10 +84,16 @@ impl Host {
         tune: None,
         announcements: Vec::new(),
         notices: Vec::new(),
+        notice: None,
+        hushed: false,
+        layout: Vec::new(),
         shared_links: Vec::new(),
         shared_cards: 0,
         lettering: Vec::new(),
         felt: false,
+        touch_device: false,
+        reduced_motion: false,
+        notice_steps: 0,
         commands: Vec::new(),
         easel: Easel::NEW,
     };
@@ -107,6 +124,10 @@ impl Host {
         self.tune = Some(*tune);
     }
 
+    pub(crate) fn hush(&mut self, muted: bool) {
+        self.hushed = muted;
+    }
+
     pub(crate) fn stop_tune(&mut self) {
         self.tune = None;
     }
@@ -121,6 +142,43 @@ impl Host {
 
     pub(crate) fn notice(&mut self, text: &str) {
         self.notices.push(text.into());
+        (self.notice, self.notice_steps) = (Some(text.into()), 0);
+    }
+
+    pub(crate) fn has_news(&self) -> bool {
+        true
+    }
+
+    pub(crate) fn clear_notice(&mut self) {
+        self.notice = None;
+    }
+
+    pub(crate) fn shows_notice(&self, text: &str) -> bool {
+        self.notice.as_deref() == Some(text)
+    }
+
+    pub(crate) fn is_touch_device(&self) -> bool {
+        self.touch_device
+    }
+
+    pub(crate) fn reduced_motion(&self) -> bool {
+        self.reduced_motion
+    }
+
+    pub(crate) fn key_letter(&self, slot: u16) -> u8 {
+        self.layout.iter().find(|(key, _)| key.0 == slot).map_or(0, |(_, letter)| *letter as u8)
+    }
+
+    pub(crate) fn use_gamepads(&self) {}
+
+    pub(crate) fn use_pointers(&self) {}
+
+    pub(crate) fn use_moves(&self) {}
+
+    /// A step's time passes.
+    pub(crate) fn tick(&mut self) {
+        self.notice_steps += 1;
+        self.notice.take_if(|_| self.notice_steps > NOTICE_STEPS);
     }
 
     /// Notices are only recorded, so that a test sees the game's own picture.

@@ -3,6 +3,7 @@
 
 use core::cell::UnsafeCell;
 use core::fmt::{self, Arguments, Write};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::canvas::Command;
 use crate::debug::Report;
@@ -14,6 +15,7 @@ unsafe extern "C" {
     fn kit_is_felt(materials: *const u8, length: usize) -> bool;
     fn kit_colors(roles: *const u8, length: usize, colors: *mut u32, room: usize);
     fn kit_tone(tone: *const Tone, pitch: f32);
+    safe fn kit_hush(muted: bool);
     safe fn kit_stop_tune();
     fn kit_play_voice(wave: u32, gain: u32, notes: *const u8, length: usize, beat: u32, loops: bool, mute: *const bool);
     #[cfg(feature = "alloc")]
@@ -24,6 +26,14 @@ unsafe extern "C" {
     fn kit_announce(text: *const u8, length: usize);
     fn kit_notice(text: *const u8, length: usize);
     safe fn kit_notice_byte(row: u32, column: usize, y: u32) -> u32;
+    safe fn kit_clear_notice();
+    fn kit_shows_notice(text: *const u8, length: usize) -> bool;
+    safe fn kit_is_touch_device() -> bool;
+    safe fn kit_reduced_motion() -> bool;
+    safe fn kit_key_letter(slot: u32) -> u32;
+    safe fn kit_uses_gamepads();
+    safe fn kit_uses_pointers();
+    safe fn kit_uses_moves();
     safe fn kit_keep_pace();
     safe fn kit_save_changed() -> bool;
     safe fn kit_close_link();
@@ -124,6 +134,14 @@ impl<T> Global<T> {
     }
 }
 
+/// Whether the game has asked for anything that can lead to a notice, as a save can. In one that never does, nothing sets
+/// this, and the code for notices and for other tabs is left out.
+static HAS_NEWS: AtomicBool = AtomicBool::new(false);
+
+fn expect_news() {
+    HAS_NEWS.store(true, Relaxed);
+}
+
 pub(crate) struct Host;
 
 // SAFETY, for every call below: each pointer comes from a live reference, and goes with that reference's length.
@@ -155,6 +173,10 @@ impl Host {
         }
     }
 
+    pub fn hush(&mut self, muted: bool) {
+        kit_hush(muted);
+    }
+
     pub fn stop_tune(&mut self) {
         kit_stop_tune();
     }
@@ -168,12 +190,55 @@ impl Host {
     }
 
     pub fn notice(&mut self, text: &str) {
+        expect_news();
         unsafe { kit_notice(text.as_ptr(), text.len()) }
     }
 
     pub fn notice_byte(&mut self, row: u32, column: usize, y: u32) -> u8 {
         kit_notice_byte(row, column, y) as u8
     }
+
+    pub fn has_news(&self) -> bool {
+        HAS_NEWS.load(Relaxed)
+    }
+
+    pub fn clear_notice(&mut self) {
+        kit_clear_notice();
+    }
+
+    pub fn shows_notice(&self, text: &str) -> bool {
+        unsafe { kit_shows_notice(text.as_ptr(), text.len()) }
+    }
+
+    pub fn is_touch_device(&self) -> bool {
+        kit_is_touch_device()
+    }
+
+    pub fn reduced_motion(&self) -> bool {
+        kit_reduced_motion()
+    }
+
+    pub fn key_letter(&self, slot: u16) -> u8 {
+        kit_key_letter(slot.into()) as u8
+    }
+
+    /// It does nothing, but the runtime listens to gamepads only for a module that imports it.
+    pub fn use_gamepads(&self) {
+        expect_news();
+        kit_uses_gamepads();
+    }
+
+    /// The same for pointers.
+    pub fn use_pointers(&self) {
+        kit_uses_pointers();
+    }
+
+    /// And for their moves.
+    pub fn use_moves(&self) {
+        kit_uses_moves();
+    }
+
+    pub fn tick(&mut self) {}
 
     pub fn keep_pace(&mut self) {
         kit_keep_pace();
@@ -188,18 +253,22 @@ impl Host {
     }
 
     pub fn save(&mut self, name: &str, version: u8, bytes: &[u8]) {
+        expect_news();
         unsafe { kit_save(name.as_ptr(), name.len(), version.into(), bytes.as_ptr(), bytes.len()) }
     }
 
     pub fn load(&mut self, name: &str, version: u8, bytes: &mut [u8]) -> bool {
+        expect_news();
         unsafe { kit_load(name.as_ptr(), name.len(), version.into(), bytes.as_mut_ptr(), bytes.len()) }
     }
 
     pub fn opened_link(&mut self, buffer: &mut [u8]) -> usize {
+        expect_news();
         unsafe { kit_opened_link(buffer.as_mut_ptr(), buffer.len()) }
     }
 
     pub fn share_link(&mut self, bytes: &[u8]) {
+        expect_news();
         unsafe { kit_share_link(bytes.as_ptr(), bytes.len()) }
     }
 
@@ -208,6 +277,7 @@ impl Host {
     }
 
     pub fn share_card(&mut self, name: &str) {
+        expect_news();
         unsafe { kit_share_card(name.as_ptr(), name.len()) }
     }
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::canvas::{Command, Layer, STRETCH_STEPS};
 use crate::debug::Report;
-use crate::input::{BUTTONS, HASH_FACTOR, KEY_SLOTS, phase};
+use crate::input::{BUTTONS, HASH_FACTOR, KEY_SLOTS, NOTICE_SLOTS, phase};
 use crate::internal::{Declared, RUNTIME};
 use crate::key_names::is_known;
-use crate::page::flag;
 use crate::{Button, Key, Tone};
 
 #[track_caller]
@@ -43,9 +42,7 @@ fn the_runtime_shares_the_kits_constants() {
     assert_declared("REPORT_LOG", Report::Log as u8);
     assert_declared("REPORT_PANIC", Report::Panic as u8);
     assert_declared("NOTE_A4", crate::note::A4.0);
-    assert_declared("FLAG_TOUCH", flag::TOUCH);
-    assert_declared("FLAG_REDUCED_MOTION", flag::REDUCED_MOTION);
-    assert_declared("FLAG_AWAY", flag::AWAY);
+    assert_declared("NOTICE_SLOTS", NOTICE_SLOTS);
 }
 
 #[test]

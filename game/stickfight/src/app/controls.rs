@@ -1,6 +1,6 @@
 //! Keys, gamepads and the touch pad, all turned into the duel's buttons.
 
-use stickfight_kit::{Button, Key, Kit};
+use stickfight_kit::{Button, Key, Kit, Text};
 
 use super::pads;
 use crate::rules::Buttons;
@@ -33,6 +33,30 @@ const fn keys(first: [&str; 8], second: [&str; 8]) -> [Key; 16] {
         bit += 1;
     }
     keys
+}
+
+/// The letters by which the game's words name keys, and those keys.
+const NAMED: (&str, [Key; 8]) = ("ADWSJKLM", {
+    let [a, d, w, s, j, k, l, ..] = KEYS[0];
+    [a, d, w, s, j, k, l, MUTE]
+});
+
+pub const MUTE: Key = Key::code("KeyM");
+
+/// Words about keys, in which each letter that stands alone becomes what the player's keyboard prints in its place.
+pub fn as_printed(kit: &Kit, words: &str) -> Text {
+    let is_letter = |at: usize| words.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
+    let mut text = Text::new("");
+    for (at, byte) in words.bytes().enumerate() {
+        let sign = words.get(at..at + 1).unwrap_or_default();
+        match NAMED.0.bytes().zip(&NAMED.1).find(|(letter, _)| *letter == byte) {
+            Some((_, key)) if !is_letter(at.wrapping_sub(1)) && !is_letter(at + 1) => {
+                text.push(&kit.key_name(*key, sign))
+            }
+            _ => text.push(sign),
+        };
+    }
+    text
 }
 
 /// Whether a key, or a button of either gamepad, has just been pressed.

@@ -4,6 +4,7 @@ use crate::rules::duel::Duel;
 use crate::rules::fighter::Action;
 use crate::rules::moves::Attack;
 use crate::rules::*;
+use crate::words::cell;
 
 /// What a practice partner does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +71,7 @@ pub const STAGING: [(Dummy, Buttons); 8] = [
 ];
 
 /// The task that teaches the parry, which is the last.
-const PARRY_TASK: usize = STAGING.len() - 1;
+pub const PARRY_TASK: usize = STAGING.len() - 1;
 
 /// Whether the last frame did what a task asks.
 pub fn done(task: usize, duel: &Duel) -> bool {
@@ -90,6 +91,49 @@ pub fn done(task: usize, duel: &Duel) -> bool {
 /// Whether a task is to strike Doodle, who is too far away for that.
 pub fn out_of_reach(task: usize, duel: &Duel) -> bool {
     (1..5).contains(&task) && (duel.fighters[0].at.x - duel.fighters[1].at.x).abs() > 105.0
+}
+
+/// Says how an attempt at a parry went.
+pub struct Coach {
+    /// A column of [`VERDICTS`].
+    verdict: usize,
+    /// Frames for which that stays up.
+    left: i32,
+    /// Frames for which the last press of guard still counts as an attempt.
+    trying: i32,
+    was_guarding: bool,
+}
+
+const VERDICTS: &str = "|Parried!|Too early|Too late\n";
+const VERDICT_FRAMES: i32 = 70;
+/// A press this long before a blow, or half as long after it, was meant for it.
+const ATTEMPT_FRAMES: i32 = 30;
+
+impl Coach {
+    /// With nothing to say.
+    pub const ZERO: Self = Self { verdict: 0, left: 0, trying: 0, was_guarding: false };
+
+    /// Looks at the frame that was just played with these buttons. Returns whether there is a new verdict.
+    pub fn watch(&mut self, duel: &Duel, buttons: Buttons) -> bool {
+        let (player, is_guarding) = (&duel.fighters[0], buttons & GUARD != 0);
+        let is_press = is_guarding && !self.was_guarding;
+        self.was_guarding = is_guarding;
+        (self.left, self.trying) = (self.left - 1, if is_press { ATTEMPT_FRAMES } else { self.trying - 1 });
+        let is_struck = player.events.has(Event::Cut) || player.events.has(Event::Smashed);
+        self.verdict = match () {
+            _ if player.events.has(Event::Parried) => 1,
+            _ if is_press && player.action == Action::Hurt && player.frame < ATTEMPT_FRAMES / 2 => 3,
+            _ if player.events.has(Event::Guarded) || (is_struck && self.trying > 0) => 2,
+            _ => return false,
+        };
+        self.left = VERDICT_FRAMES;
+        true
+    }
+
+    /// What it has to say now, or else `usual`.
+    pub fn says(&self, usual: &'static str) -> &'static str {
+        if self.left > 0 { cell(VERDICTS, 0, self.verdict) } else { usual }
+    }
 }
 
 /// Whether this is the moment to parry, which the lesson calls out and slows down.

@@ -17,8 +17,12 @@ pub enum Item {
     Versus,
     Training,
     Lesson,
+    /// The end of the ladder, for a player who has earned it.
+    Ending,
     Resume,
     Skip,
+    /// From a replay to its result.
+    Outcome,
     Dummy,
     /// The share card, where it comes first: at the end of the ladder.
     Trophy,
@@ -33,12 +37,14 @@ pub enum Item {
 
 /// What each [`Item`] says, in their order.
 pub const LABELS: &str = "\
-Play|< Page|Page >|2 players|Training|Lesson|Resume|Skip lesson|Dummy: |\
+Play|< Page|Page >|2 players|Training|Lesson|Ending|Resume|Skip lesson|Skip replay|Dummy: |\
 Share card|Next page|Rematch|Replay|Share link|Share card|Sound |Title\n";
 
 /// The room for one choice on the sheet. The narrowest view makes it 45 pixels tall.
 const PITCH: f32 = 56.0;
-const MOST_ITEMS: usize = 7;
+const MOST_ITEMS: usize = 8;
+/// On an upright screen, so many choices take three columns.
+const MANY_ITEMS: usize = 7;
 /// No choice is made narrower than this to keep it from under a thumb.
 const LEAST_WIDTH: f32 = 84.0;
 
@@ -46,12 +52,15 @@ const LEAST_WIDTH: f32 = 84.0;
 pub struct Menu {
     items: [Item; MOST_ITEMS],
     count: usize,
+    /// It is `count` while there is none.
     focus: usize,
+    /// Whether it has opened in the midst of a fight, while fingers and thumbs may still be at work.
+    pub interrupts: bool,
 }
 
 impl Menu {
     /// No choices.
-    pub const ZERO: Self = Self { items: [Item::Play; MOST_ITEMS], count: 0, focus: 0 };
+    pub const ZERO: Self = Self { items: [Item::Play; MOST_ITEMS], count: 0, focus: 0, interrupts: false };
 
     /// Adds a choice, if it `applies`.
     pub fn offer(&mut self, item: Item, applies: bool) {
@@ -67,26 +76,38 @@ impl Menu {
     }
 
     /// The one that Enter would take.
-    pub fn focused(&self) -> Item {
-        self.items[self.focus % MOST_ITEMS]
+    pub fn focused(&self) -> Option<Item> {
+        self.items().get(self.focus).copied()
+    }
+
+    /// Leaves Enter nothing to take, until the player has moved.
+    pub fn blur(&mut self) {
+        self.focus = self.count;
     }
 
     /// The middle and the size of a choice, on the sheet.
     fn place(&self, kit: &Kit, index: usize) -> (Vec2, Vec2) {
         let (corner, count) = (hud::corner(kit), self.count as f32);
-        let columns = if hud::is_upright(kit) { 2 + self.count / MOST_ITEMS } else { self.count.max(1) };
+        let mut columns = if hud::is_upright(kit) { 2 + self.count / MANY_ITEMS } else { self.count.max(1) };
+        let mut bottom = if hud::is_upright(kit) { corner.y * 0.88 } else { corner.y - 36.0 };
+        let (clear, mut least_width) = (pads::stage(kit, false), LEAST_WIDTH);
+        if self.interrupts && kit.is_touch_device() {
+            // No choice may lie where a touch button was.
+            (columns, least_width) = (columns.min((clear.half_width * 2.0 / LEAST_WIDTH) as usize).max(1), 0.0);
+            bottom = if hud::is_upright(kit) { corner.y - pads::REACH - PITCH * 0.5 } else { bottom };
+        }
         let rows = (count - 1.0) as usize / columns;
         let in_row = if index / columns == rows { self.count - rows * columns } else { columns };
         let mut width = min((corner.x * 2.0 - 12.0) / columns as f32, 180.0);
         if kit.is_touch_device() {
-            width = min(width, max(pads::stage(kit, false).half_width * 2.0 / columns as f32, LEAST_WIDTH));
+            width = min(width, max(clear.half_width * 2.0 / columns as f32, least_width));
         }
         let x = ((index % columns) as f32 - (in_row as f32 - 1.0) * 0.5) * width;
-        let bottom = if hud::is_upright(kit) { corner.y * 0.88 } else { corner.y - 36.0 };
         (vec2(x, bottom - (rows - index / columns) as f32 * PITCH), vec2(width, PITCH))
     }
 
-    fn under(&self, kit: &Kit, pointer: Option<Vec2>) -> Option<usize> {
+    /// The choice at a point of the view.
+    pub fn under(&self, kit: &Kit, pointer: Option<Vec2>) -> Option<usize> {
         let point = hud::on_sheet(kit, pointer?);
         (0..self.count).find(|index| {
             let (centre, size) = self.place(kit, *index);
@@ -94,29 +115,35 @@ impl Menu {
         })
     }
 
-    /// Moves the focus as the controls ask. Returns whether it moved, and whether the choice was taken.
-    pub fn step(&mut self, kit: &mut Kit) -> (bool, bool) {
+    /// Moves the focus as the controls ask. Returns the choice, if it has moved to one or taken one, and whether it was taken.
+    pub fn step(&mut self, kit: &mut Kit) -> Option<(Item, bool)> {
         const MOVES: [(Key, Key, Button); 4] = [
             (Key::LEFT, Key::code("KeyA"), Button::Left),
             (Key::UP, Key::code("KeyW"), Button::Up),
             (Key::RIGHT, Key::code("KeyD"), Button::Right),
             (Key::DOWN, Key::code("KeyS"), Button::Down),
         ];
-        let before = self.focus;
+        let (before, last) = (self.focus, self.count.saturating_sub(1));
         for (index, (arrow, letter, button)) in MOVES.iter().enumerate() {
             if kit.pressed(*letter) || pressed(kit, *arrow, *button) {
-                self.focus = (self.focus + if index < 2 { self.count - 1 } else { 1 }) % self.count.max(1);
+                let ahead = if self.focus + 1 < self.count { self.focus + 1 } else { 0 };
+                self.focus = if index < 2 { self.focus.checked_sub(1).unwrap_or(last) } else { ahead };
             }
         }
         let tapped = self.under(kit, kit.tap());
         self.focus = tapped.or(self.under(kit, kit.hover())).unwrap_or(self.focus);
-        let taken = tapped.is_some() || entered(kit) || pressed(kit, Key::SPACE, Button::South);
+        // Space is also the key that jumps.
+        let confirm = if self.interrupts { Key::ENTER } else { Key::SPACE };
+        let mut taken = tapped.is_some() || entered(kit) || pressed(kit, confirm, Button::South);
+        if taken && self.focus > last {
+            (self.focus, taken) = (last, false);
+        }
         if taken {
             Cue::Chime.play(kit);
         } else if self.focus != before {
             Cue::Tick.play(kit);
         }
-        (self.focus != before, taken)
+        self.focused().filter(|_| taken || self.focus != before).map(|item| (item, taken))
     }
 
     /// Draws one choice.

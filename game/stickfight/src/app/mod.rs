@@ -17,7 +17,7 @@ use crate::rules::{Buttons, Event};
 use crate::show::sounds::Cue;
 use crate::show::{Show, cast, hud};
 use controls::pressed;
-use lesson::{Dummy, STAGING};
+use lesson::{Coach, Dummy, STAGING};
 use menu::{Item, Menu};
 
 /// Steps for which a match waits while its opponent is introduced.
@@ -30,10 +30,8 @@ const PARTING_WORD: i32 = 200;
 const STUCK: i32 = 300;
 /// Steps for which the lesson cannot be skipped, so that a double Enter on the title does not.
 const SETTLING: i32 = 90;
-/// Steps for which no button of the duel may be down before the result's menu listens.
-const CALM: i32 = 30;
-/// Steps after which that menu is shown, listening or not.
-const MENU_DUE: i32 = 120;
+/// Steps before a new screen shows its menu and listens, so that a press that was meant for the last screen does nothing.
+const MENU_DUE: i32 = 30;
 /// The page behind the title until there is one to choose, and the page whose mind plays the hero there.
 const SHOWCASE_PAGE: usize = 5;
 const SHOWCASE_MIND: usize = 6;
@@ -86,7 +84,7 @@ pub struct StickFight {
     task: usize,
     /// Steps left of an introduction or of praise. It counts on below zero.
     wait: i32,
-    /// Steps for which this screen has been open, and for which its menu has yet to stay deaf.
+    /// Steps for which this screen has been open, and for which its menu has yet to wait.
     age: i32,
     deaf: i32,
     /// For the result: the people's parries, and the frames fought.
@@ -94,6 +92,7 @@ pub struct StickFight {
     frames: i32,
     /// For training: the frame advantage after the last touch.
     advantage: i32,
+    coach: Coach,
     menu: Menu,
     show: Show,
     bout: Bout,
@@ -108,7 +107,7 @@ impl Game for StickFight {
         screen: Screen::Title,
         mode: Mode::Showcase,
         dummy: Dummy::Still,
-        progress: Progress { cleared: 0, muted: false },
+        progress: Progress { cleared: 0, muted: false, taught: false },
         gamepad_used: false,
         linked: false,
         pending: [0; 2],
@@ -120,6 +119,7 @@ impl Game for StickFight {
         parries: 0,
         frames: 0,
         advantage: 0,
+        coach: Coach::ZERO,
         menu: Menu::ZERO,
         show: Show::ZERO,
         bout: Bout::ZERO,
@@ -137,8 +137,11 @@ impl Game for StickFight {
             let length = link.len();
             self.open_replay(kit, length);
         }
-        if kit.pressed(const { Key::code("KeyM") }) {
+        if kit.pressed(controls::MUTE) {
             self.choose(kit, Item::Sound);
+            if !self.menu.items().contains(&Item::Sound) {
+                kit.notice(&self.label(Item::Sound));
+            }
         }
         self.age += 1;
         self.gamepad_used |= controls::gamepad(kit, 0) != 0;
@@ -151,19 +154,20 @@ impl Game for StickFight {
                 self.wait = 0;
             } else if controls::entered(kit) && self.mode == Mode::Lesson && self.age > SETTLING {
                 self.choose(kit, Item::Skip);
+            } else if controls::entered(kit) && self.mode == Mode::Replay && self.age > MENU_DUE {
+                return self.choose(kit, Item::Outcome);
             }
+        } else if escape && self.screen == Screen::Paused {
+            return self.choose(kit, Item::Resume);
         } else if self.deaf > 0 {
-            let fighting = controls::held(kit, 0, self.versus()) | controls::held(kit, 1, self.versus()) != 0;
-            self.deaf = if fighting { CALM } else { self.deaf - 1 };
-        } else {
-            let (moved, taken) = self.menu.step(kit);
-            if taken || (escape && self.screen == Screen::Paused) {
-                return self.choose(kit, if taken { self.menu.focused() } else { Item::Resume });
-            } else if escape && self.screen == Screen::Result {
-                return self.choose(kit, Item::Quit);
-            } else if moved {
-                kit.announce(&self.label(self.menu.focused()));
+            self.deaf -= 1;
+        } else if escape && self.screen == Screen::Result {
+            return self.choose(kit, Item::Quit);
+        } else if let Some((item, taken)) = self.menu.step(kit) {
+            if taken {
+                return self.choose(kit, item);
             }
+            kit.announce(&self.label(item));
         }
         if self.screen != Screen::Paused {
             self.play(kit);
@@ -209,6 +213,15 @@ impl StickFight {
         self.bout.duel.leader() == Some(0)
     }
 
+    /// Whether the player has struck the blow that wins the match.
+    fn has_won_match(&self) -> bool {
+        self.mode == Mode::Match && self.won() && self.bout.duel.wins[0] == ROUNDS_TO_WIN
+    }
+
+    fn wins_ladder(&self) -> bool {
+        self.has_won_match() && self.bout.page == PAGES - 1
+    }
+
     /// Whether the player has won every page.
     fn champion(&self) -> bool {
         usize::from(self.progress.cleared) == PAGES
@@ -218,7 +231,11 @@ impl StickFight {
         let mut save = [0; 2];
         kit.load(Progress::VERSION, &mut save);
         match Progress::decode(save) {
-            Some(saved) => self.progress = Progress { cleared: saved.cleared.max(self.progress.cleared), ..saved },
+            Some(saved) => {
+                let cleared = saved.cleared.max(self.progress.cleared);
+                let taught = cleared == 0 && (saved.taught || self.progress.taught);
+                self.progress = Progress { cleared, taught, ..saved };
+            }
             None => kit.notice("The save cannot be read."),
         }
         kit.set_muted(self.progress.muted);
@@ -231,25 +248,43 @@ impl StickFight {
     fn open_replay(&mut self, kit: &mut Kit, length: usize) {
         let loaded = self.replay.load(length, &mut self.bout);
         self.linked = true;
+        self.choose(kit, if loaded.is_ok() { Item::Watch } else { Item::Quit });
         if let Err(fault) = loaded {
             kit.notice(match fault {
                 Fault::OtherRules => "This replay is from another version of the game.",
                 Fault::Damaged => "This replay is damaged.",
             });
         }
-        self.choose(kit, if loaded.is_ok() { Item::Watch } else { Item::Quit });
+    }
+
+    fn needs_lesson(&self) -> bool {
+        self.progress.cleared == 0 && !self.progress.taught
     }
 
     /// Does what a menu's item says.
     fn choose(&mut self, kit: &mut Kit, item: Item) {
         let (page, cleared) = (self.bout.page, usize::from(self.progress.cleared));
         match item {
-            Item::Play => self.begin(kit, if cleared == 0 { Mode::Lesson } else { Mode::Match }, self.page),
+            // The last win is not left without its ending.
+            Item::Quit | Item::Rematch if self.screen == Screen::Paused && self.wins_ladder() => self.finish(kit),
+            Item::Outcome => self.finish(kit),
+            Item::Ending => {
+                self.begin(kit, Mode::Match, PAGES - 1);
+                self.bout.duel.concede();
+                self.wait = 0;
+                self.announce(kit);
+            }
+            Item::Play => self.begin(kit, if self.needs_lesson() { Mode::Lesson } else { Mode::Match }, self.page),
             Item::Lesson => self.begin(kit, Mode::Lesson, 0),
             Item::Versus => self.begin(kit, Mode::Match, VERSUS),
             Item::Training => self.begin(kit, Mode::Training, self.page),
             Item::Skip if cleared > 0 => self.choose(kit, Item::Quit),
-            Item::Skip | Item::Rematch => self.begin(kit, Mode::Match, page),
+            Item::Skip => {
+                self.progress.taught = true;
+                self.save(kit);
+                self.begin(kit, Mode::Match, page);
+            }
+            Item::Rematch => self.begin(kit, Mode::Match, page),
             Item::Next => self.begin(kit, Mode::Match, page + 1),
             Item::Watch => self.begin(kit, Mode::Replay, page),
             Item::Resume => self.open(kit, Screen::Duel),
@@ -286,6 +321,7 @@ impl StickFight {
     fn begin(&mut self, kit: &mut Kit, mode: Mode, page: usize) {
         let seed = kit.seed();
         (self.mode, self.task, self.wait, self.parries, self.frames, self.advantage) = (mode, 0, 0, 0, 0, 0);
+        self.coach = Coach::ZERO;
         self.bout.start(page, seed);
         match mode {
             Mode::Showcase => self.showcase_mind.start(!seed),
@@ -312,27 +348,39 @@ impl StickFight {
         let (page, cleared, mode) = (self.bout.page, usize::from(self.progress.cleared), self.mode);
         let (title, paused, result) = (screen == Screen::Title, screen == Screen::Paused, screen == Screen::Result);
         let trophy = result && self.bout.ends_ladder();
-        (self.screen, self.menu, self.age, self.deaf) = (screen, Menu::ZERO, 0, if result { CALM } else { 0 });
+        // The ending that the title offers has no match behind it.
+        let fought = result && self.frames > 0;
+        if screen != self.screen {
+            self.deaf = MENU_DUE;
+            kit.clear_notice();
+        }
+        (self.screen, self.menu, self.age) = (screen, Menu::ZERO, 0);
+        self.menu.interrupts = paused;
         for (item, applies) in [
             (Item::Play, title),
             (Item::Back, title && cleared > 0),
             (Item::Forward, title && cleared > 0),
             (Item::Versus, title),
             (Item::Training, title),
-            (Item::Lesson, title && cleared > 0),
+            (Item::Lesson, title && !self.needs_lesson()),
+            (Item::Ending, title && self.champion()),
             (Item::Resume, paused),
+            (Item::Outcome, paused && mode == Mode::Replay),
             (Item::Skip, paused && mode == Mode::Lesson),
             (Item::Dummy, paused && mode == Mode::Training),
             (Item::Trophy, trophy),
             (Item::Next, result && self.won() && page < cleared.min(PAGES - 1)),
             (Item::Rematch, result || (paused && mode == Mode::Match)),
-            (Item::Watch, result && self.replay.bytes().is_some()),
-            (Item::Link, result),
+            (Item::Watch, fought && self.replay.bytes().is_some()),
+            (Item::Link, fought),
             (Item::Card, result && !trophy),
             (Item::Sound, title || paused),
             (Item::Quit, paused || result),
         ] {
             self.menu.offer(item, applies);
+        }
+        if trophy {
+            self.menu.blur();
         }
         self.announce(kit);
     }
@@ -349,27 +397,43 @@ impl StickFight {
         if !kit.steps().is_multiple_of(steps_a_frame) {
             return;
         }
-        let phase = duel.phase;
-        if self.mode != Mode::Match || self.wait <= 0 {
-            let buttons = core::mem::take(&mut self.pending);
-            self.step_duel(buttons);
-        }
-        self.show.follow(kit, &self.bout, self.mode != Mode::Showcase);
-
-        let duel = &self.bout.duel;
-        let parried = |side: usize| duel.fighters[side].events.has(Event::Parried);
-        self.parries += i32::from(parried(0) || (versus && parried(1)));
-        self.frames += i32::from(phase == Phase::Fight);
-        if duel.freeze > 0 {
-            self.advantage = duel.advantage();
+        let (phase, buttons) = (duel.phase, self.pending[0]);
+        self.next_frame(kit, self.mode != Mode::Showcase);
+        let is_coached = self.mode == Mode::Training || (self.mode == Mode::Lesson && self.task == lesson::PARRY_TASK);
+        if is_coached && self.coach.watch(&self.bout.duel, buttons) {
+            self.announce(kit);
         }
         if self.mode == Mode::Lesson {
             self.teach(kit);
         } else if self.mode == Mode::Match && self.wait == 0 {
             self.announce(kit);
-        } else if duel.phase != phase {
+        } else if self.bout.duel.phase != phase {
             self.enter_phase(kit);
         }
+    }
+
+    /// Plays a frame, with its sounds if it is `live`, and keeps count.
+    fn next_frame(&mut self, kit: &mut Kit, live: bool) {
+        self.frames += i32::from(self.bout.duel.phase == Phase::Fight);
+        if self.mode != Mode::Match || self.wait <= 0 {
+            let buttons = core::mem::take(&mut self.pending);
+            self.step_duel(buttons);
+        }
+        self.show.follow(kit, &self.bout, live);
+        let duel = &self.bout.duel;
+        let parried = |side: usize| duel.fighters[side].events.has(Event::Parried);
+        self.parries += i32::from(parried(0) || (self.versus() && parried(1)));
+        if duel.freeze > 0 {
+            self.advantage = duel.advantage();
+        }
+    }
+
+    /// Goes straight to the result of a replay, or of a match that is decided.
+    fn finish(&mut self, kit: &mut Kit) {
+        while self.bout.duel.phase != Phase::Over {
+            self.next_frame(kit, false);
+        }
+        self.enter_phase(kit);
     }
 
     fn step_duel(&mut self, mut buttons: [Buttons; 2]) {
@@ -402,7 +466,7 @@ impl StickFight {
         } else if self.wait == 0 {
             self.announce(kit);
         } else if self.task < STAGING.len() && lesson::done(self.task, &self.bout.duel) {
-            self.task += 1;
+            (self.task, self.coach) = (self.task + 1, Coach::ZERO);
             self.wait = if self.task == STAGING.len() { PARTING_WORD } else { PRAISE };
             self.announce(kit);
             Cue::Chime.play(kit);
@@ -415,9 +479,8 @@ impl StickFight {
         let (phase, page) = (self.bout.duel.phase, self.bout.page);
         // A win is stored at the blow that decides it. A friend's link can lead to any page, but only the next one in
         // order is progress.
-        let decided = self.won() && self.bout.duel.wins[0] == ROUNDS_TO_WIN;
-        if self.mode == Mode::Match && decided && page == usize::from(self.progress.cleared) && page < PAGES {
-            self.progress.cleared += 1;
+        if self.has_won_match() && page == usize::from(self.progress.cleared) && page < PAGES {
+            (self.progress.cleared, self.progress.taught) = (self.progress.cleared + 1, false);
             self.save(kit);
         }
         if self.mode == Mode::Showcase {

@@ -20,6 +20,8 @@ const SPREAD: f32 = 46.0;
 const INSET: f32 = 85.0;
 /// How much higher a lone player's thumbs rest on an upright phone.
 const LIFT: f32 = 50.0;
+/// How far up an upright screen any of the nearer player's buttons reaches.
+pub const REACH: f32 = 2.0 * INSET + LIFT;
 /// A thumb this near presses a direction, so that between two it presses both.
 const DIRECTION_REACH: f32 = 43.0;
 /// The same for the other buttons, where it must never press two.
@@ -112,6 +114,7 @@ mod tests {
 
     use super::*;
     use crate::app::StickFight;
+    use crate::app::menu::{Item, Menu};
 
     fn screens() -> impl Iterator<Item = Harness<StickFight>> {
         [(320, 568), (390, 844), (568, 320), (844, 390), (500, 400), (1024, 768), (768, 1024)].into_iter().map(
@@ -153,6 +156,31 @@ mod tests {
                     assert!(outside >= radius, "{at:?} in {:?}", kit.view());
                 }
             }
+        }
+    }
+
+    #[test]
+    fn no_choice_of_the_pause_menu_lies_where_a_button_was() {
+        let mut menu = Menu::ZERO;
+        menu.interrupts = true;
+        [Item::Resume, Item::Rematch, Item::Sound, Item::Quit].into_iter().for_each(|item| menu.offer(item, true));
+        for mut play in screens() {
+            let (width, height) = (play.view.x as usize, play.view.y as usize);
+            let mut choices = 0;
+            for (x, y) in (0..width).step_by(6).flat_map(|x| (0..height).step_by(6).map(move |y| (x, y))) {
+                let at = vec2(x as f32, y as f32);
+                let is_near = |(player, versus)| {
+                    let kit = play.kit();
+                    (0..8).any(|bit| {
+                        (button(kit, bit, player, versus) - hud::on_sheet(kit, at)).length() < ACTION_REACH * scale(kit)
+                    })
+                };
+                let is_on_button = [(0, false), (0, true), (1, true)].into_iter().any(is_near);
+                let choice = menu.under(play.kit(), Some(at));
+                assert!(!is_on_button || choice.is_none(), "{width} by {height} at {x}, {y}");
+                choices |= choice.map_or(0, |index| 1 << index);
+            }
+            assert_eq!(choices, 0b1111);
         }
     }
 

@@ -3,9 +3,9 @@
 use stickfight_kit::math::vec2;
 use stickfight_kit::{Align, Color, Kit, Text};
 
-use super::lesson::{DUMMIES, HINT, STAGING, TASKS, out_of_reach};
+use super::lesson::{DUMMIES, HINT, PARRY_TASK, STAGING, TASKS, out_of_reach};
 use super::menu::{Item, LABELS};
-use super::{MENU_DUE, Mode, STUCK, Screen, StickFight, pads};
+use super::{Mode, STUCK, Screen, StickFight, controls, pads};
 use crate::rules::duel::Phase;
 use crate::show::hud::Stage;
 use crate::show::{cast, hud};
@@ -27,8 +27,8 @@ Mute|M|M
 
 /// The words under the scoreboard in each [`Mode`]: with keys, then on a touch screen.
 const FOOTNOTES: &str = "\
-|Esc pauses, M mutes|Replay|Enter skips, Esc pauses, M mutes|Esc changes the dummy
-||Replay
+|Esc pauses, M mutes|Replay: Enter skips|Enter skips, Esc pauses, M mutes|Esc changes the dummy
+||Replay||Pause to change the dummy
 ";
 
 /// Frames for which the call to fight stays up.
@@ -44,6 +44,15 @@ impl StickFight {
             _ => &mut label,
         };
         label
+    }
+
+    /// How to do a task of the lesson, with what the player has in hand.
+    fn how(&self, kit: &Kit, task: usize) -> Text {
+        match () {
+            _ if self.gamepad_used => Text::new(cell(TASKS, task, 2)),
+            _ if kit.is_touch_device() => Text::new(cell(TASKS, task, 3)),
+            _ => controls::as_printed(kit, cell(TASKS, task, 1)),
+        }
     }
 
     /// Writes the heading that the screen has now, and the line under it.
@@ -69,23 +78,27 @@ impl StickFight {
                     Some(_) => heading.push(rival).push(" wins"),
                 };
                 let [first, second] = duel.wins;
-                line.number(first.max(second) as i32).push("-").number(first.min(second) as i32);
-                line.push(" in ").number(self.frames / 60).push(" seconds, ").number(self.parries).push(" parried");
+                if self.frames > 0 {
+                    line.number(first.max(second) as i32).push("-").number(first.min(second) as i32);
+                    line.push(" in ").number(self.frames / 60).push(" seconds, ").number(self.parries).push(" parried");
+                }
             }
             (_, Mode::Lesson) if self.wait > 0 && self.task < STAGING.len() => _ = heading.push("Good!"),
             (_, Mode::Lesson) => {
-                let device = if self.gamepad_used { 2 } else { 1 + 2 * usize::from(kit.is_touch_device()) };
                 let stuck = self.wait <= -STUCK;
                 let far = stuck && out_of_reach(self.task, duel);
                 heading.push(match () {
                     _ if self.parry_now() => "Now!",
                     _ if far => "Step closer",
-                    _ => cell(TASKS, self.task, if stuck { HINT } else { 0 }),
+                    _ => self.coach.says(cell(TASKS, self.task, if stuck { HINT } else { 0 })),
                 });
-                line.push(cell(TASKS, if far { 0 } else { self.task }, device));
+                line.push(&self.how(kit, if far { 0 } else { self.task }));
             }
             (_, Mode::Training) => {
-                heading.push("Training");
+                match self.coach.says("") {
+                    "" => heading.push(&self.how(kit, PARRY_TASK)).push(" just before a blow to parry"),
+                    verdict => heading.push(verdict),
+                };
                 line.push(if self.advantage > 0 { "Frame advantage +" } else { "Frame advantage " })
                     .number(self.advantage);
             }
@@ -101,7 +114,11 @@ impl StickFight {
                 Phase::Ready => _ = heading.push("Round ").number(duel.round as i32),
                 Phase::Fight if duel.clock < CALL_FRAMES => _ = heading.push("Fight!"),
                 Phase::Fight => {}
-                _ => _ = heading.push(if duel.fighters.iter().any(|one| one.health == 0.0) { "K.O." } else { "Time!" }),
+                _ => {
+                    let [first, second] = &duel.fighters;
+                    heading.push(if first.health == 0.0 || second.health == 0.0 { "K.O." } else { "Time!" });
+                    line.push(if first.vigour() == second.vigour() { "A draw: a round to each" } else { "" });
+                }
             },
         }
     }
@@ -113,7 +130,7 @@ impl StickFight {
         if heading.is_empty() {
             heading.push("Fight!");
         }
-        let choice = if self.screen == Screen::Duel { Text::new("") } else { self.label(self.menu.focused()) };
+        let choice = self.menu.focused().map_or(Text::new(""), |item| self.label(item));
         for part in [&line, &choice] {
             if !part.is_empty() {
                 let stop = if heading.as_bytes().last() == Some(&b'!') { " " } else { ". " };
@@ -132,14 +149,15 @@ impl StickFight {
         self.screen == Screen::Duel && kit.is_touch_device() && self.mode != Mode::Replay
     }
 
-    /// Where on the sheet a notice goes: over words that matter less, and never over a fighter or a control.
+    /// Where on the sheet a notice goes: under the words at its top, and over the fighters' heads.
     pub(super) fn notice_line(&self, kit: &Kit) -> f32 {
         let stage = self.stage(kit);
         match self.screen {
-            Screen::Duel if hud::is_upright(kit) => stage.top + 76.0,
-            Screen::Duel => stage.ground + 30.0,
-            Screen::Result => 106.0 + drop(kit, &stage),
-            _ => 44.0 + drop(kit, &stage),
+            Screen::Duel if !hud::is_upright(kit) => 96.0,
+            Screen::Title => 126.0 + drop(kit, &stage),
+            // The table of controls takes the room below.
+            Screen::Paused => 11.0 + drop(kit, &stage),
+            _ => 156.0 + drop(kit, &stage),
         }
     }
 
@@ -172,7 +190,7 @@ impl StickFight {
             self.show.draw_losses(kit, &stage, &self.bout.duel);
             if self.mode != Mode::Match || self.wait > 0 {
                 let words = cell(FOOTNOTES, usize::from(touch), self.mode as usize);
-                hud::footnote(kit, words, 70.0);
+                hud::footnote(kit, &controls::as_printed(kit, words), 70.0);
             }
         }
         self.show.draw_action(kit, &stage, ceiling, self.bout.page, self.mode == Mode::Training);
@@ -189,7 +207,7 @@ impl StickFight {
     /// Draws everything.
     pub(super) fn draw_screen(&self, kit: &mut Kit) {
         self.draw_scene(kit);
-        if self.deaf == 0 || self.age > MENU_DUE {
+        if self.deaf == 0 {
             for (index, item) in self.menu.items().iter().enumerate() {
                 self.menu.draw_item(kit, index, &self.label(*item));
             }
@@ -221,7 +239,9 @@ fn draw_controls(kit: &mut Kit, y: f32) {
             let at =
                 vec2(if column == 0 { -176.0 } else { column as f32 * 80.0 - 140.0 }, y + (row as f32 - 4.5) * 21.0);
             let color = if row == 0 || column == 0 { hud::legible(kit, Color::PLAYER) } else { Color::INK };
-            kit.text(cell(CONTROLS, row, column), at, 10.0, color, Align::Left);
+            let words = cell(CONTROLS, row, column);
+            let words = if column == 3 { Text::new(words) } else { controls::as_printed(kit, words) };
+            kit.text(&words, at, 10.0, color, Align::Left);
         }
     }
 }

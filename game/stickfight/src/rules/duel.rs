@@ -101,6 +101,13 @@ impl Duel {
         self.enter(Phase::Fight);
     }
 
+    /// Turns a match that has just begun into its last moment, with the second fighter beaten.
+    pub fn concede(&mut self) {
+        (self.wins[0], self.fighters[1].health) = (ROUNDS_TO_WIN, 0.0);
+        self.fighters[1].begin(Action::Down, 0);
+        self.enter(Phase::Aftermath);
+    }
+
     /// Who has won more rounds, if either.
     pub fn leader(&self) -> Option<usize> {
         (self.wins[0] != self.wins[1]).then_some(usize::from(self.wins[1] > self.wins[0]))

@@ -72,6 +72,8 @@ pub struct Progress {
     pub cleared: u8,
     /// Whether the sound is off.
     pub muted: bool,
+    /// Whether the first page's lesson is done, and the page has yet to be won.
+    pub taught: bool,
 }
 
 impl Progress {
@@ -80,11 +82,12 @@ impl Progress {
 
     /// The save.
     pub fn encode(self) -> [u8; 2] {
-        [self.cleared, u8::from(self.muted)]
+        [self.cleared, u8::from(self.muted) + 2 * u8::from(self.taught)]
     }
 
     /// Reads a save, unless no game could have made it.
-    pub fn decode([cleared, muted]: [u8; 2]) -> Option<Self> {
-        (usize::from(cleared) <= PAGES && muted <= 1).then_some(Self { cleared, muted: muted == 1 })
+    pub fn decode([cleared, bits]: [u8; 2]) -> Option<Self> {
+        let is_possible = usize::from(cleared) <= PAGES && bits < if cleared == 0 { 4 } else { 2 };
+        is_possible.then_some(Self { cleared, muted: bits % 2 == 1, taught: bits > 1 })
     }
 }

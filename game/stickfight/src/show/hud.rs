@@ -110,7 +110,7 @@ pub fn banner(kit: &mut Kit, stage: &Stage, heading: &str, line: &str, y: f32, s
 pub fn footnote(kit: &mut Kit, words: &str, y: f32) {
     let (at, half) = (vec2(0.0, y), vec2(text_width(words, 9.0) * 0.5, 0.0));
     if !words.is_empty() {
-        kit.sprite(cutout::FOOTNOTE, words.len() as u32, at, half + vec2(10.0, 10.0), |kit| {
+        kit.sprite(cutout::FOOTNOTE, words.bytes().map(u32::from).sum(), at, half + vec2(10.0, 10.0), |kit| {
             kit.speck(at - half, at + half, 18.0, Color::PAPER);
             kit.text(words, at, 9.0, Color::INK, Align::Center);
         });

@@ -16,7 +16,7 @@ use crate::support::*;
 pub type Play = Harness<StickFight>;
 
 const KEYS: [&str; 8] = ["KeyA", "KeyD", "KeyW", "KeyS", "KeyJ", "KeyK", "KeyL", "ShiftLeft"];
-/// Steps after which a result's menu listens.
+/// Steps after which a new menu listens.
 pub const CALM: u32 = 31;
 const MATERIALS: [Material; 2] = [Material::Pen, Material::Felt];
 
@@ -38,7 +38,8 @@ pub fn duel(play: &mut Play) -> Duel {
 
 /// Takes the menu's choice that starts with these words.
 pub fn choose(play: &mut Play, label: &str) {
-    for _ in 0..7 {
+    play.steps(CALM);
+    for _ in 0..8 {
         play.press(Key::RIGHT);
         if said(play).starts_with(label) {
             return play.press(Key::ENTER);
@@ -125,11 +126,12 @@ fn a_newcomer_goes_from_the_title_through_the_lesson_to_the_ending() {
     let ended = (0..60).any(|seed| {
         fight(&mut play, seed);
         let ending = said(&mut play).starts_with("Top of the class!");
-        // The first choice is the next page after a win, a rematch after a loss, and the card at the end.
+        // The first choice is the next page after a win, and a rematch after a loss.
         play.press(Key::ENTER);
         ending
     });
     assert!(ended);
+    choose(&mut play, "Share card");
     assert_eq!(play.host().shared_cards, 1);
     assert_eq!(play.host().save, Some((1, vec![10, 0])));
 }
@@ -179,6 +181,7 @@ fn m_mutes_and_is_remembered() {
     play.host().tones.clear();
     hold_keys(&mut play, HEAVY, 60);
     assert_eq!((play.host().tones.len(), play.host().save.clone()), (0, Some((1, vec![1, 1]))));
+    assert_eq!((play.host().notice.clone(), play.host().hushed), (Some("Sound off".into()), true));
     play.press(Key::code("KeyM"));
     hold_keys(&mut play, JUMP, 60);
     assert!(!play.host().tones.is_empty());
@@ -203,6 +206,7 @@ fn alone_the_arrows_move_too_and_a_gamepad_works_the_menus() {
     play.steps(10);
     assert!(duel(&mut play).fighters[0].at.x < -115.0);
     play.press(Key::pad(0, Button::Start));
+    play.steps(CALM);
     play.press(Key::pad(0, Button::Right));
     assert_eq!(said(&mut play), "Rematch");
 }
@@ -247,7 +251,7 @@ fn a_bad_link_gets_a_notice_and_the_title() {
         let mut play = fighting(Material::Pen, "Play");
         play.host().link = Some(link);
         play.steps(1);
-        assert!(play.host().notices[0].contains(notice));
+        assert!(play.host().notice.as_ref().unwrap().contains(notice));
         assert_eq!(play.game().scene().0, Screen::Title);
     }
 }

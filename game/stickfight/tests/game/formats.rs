@@ -91,7 +91,8 @@ fn random_bytes_are_never_a_replay() {
 #[test]
 fn every_possible_save_is_either_refused_or_reads_back() {
     let read: Vec<_> = (0..=u16::MAX).filter_map(|save| Some((save, Progress::decode(save.to_le_bytes())?))).collect();
-    assert_eq!(read.len(), (PAGES + 1) * 2);
+    // Before the first page is won, its lesson may be done or not.
+    assert_eq!(read.len(), (PAGES + 2) * 2);
     assert!(read.iter().all(|(save, progress)| progress.encode() == save.to_le_bytes()));
 }
 

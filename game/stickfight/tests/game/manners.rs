@@ -3,9 +3,10 @@
 use stickfight::app::{Mode, Screen};
 use stickfight::rules::bout::VERSUS;
 use stickfight::rules::duel::Phase;
+use stickfight::rules::fighter::Action;
 use stickfight::rules::*;
 use stickfight_kit::math::vec2;
-use stickfight_kit::{Key, Material};
+use stickfight_kit::{Button, Key, Material};
 
 use crate::app::*;
 use crate::formats::recorded;
@@ -74,21 +75,159 @@ fn pages_turn_both_ways_and_numpad_enter_confirms() {
 }
 
 #[test]
-fn the_result_waits_for_the_thumbs_to_rest() {
+fn the_results_menu_waits_half_a_second_and_then_works_whatever_the_thumbs_do() {
     let mut play = fighting(Material::Pen, "Play");
     fight_until(&mut play, |play| play.game().scene().0 == Screen::Result);
-    hold_keys(&mut play, 0, 0);
-    for _ in 0..8 {
+    hold_keys(&mut play, DASH, 0);
+    for _ in 0..10 {
+        assert!(!lettered(&mut play, "Next page"));
         play.press(Key::SPACE);
         play.tap(vec2(640.0, 655.0));
-        play.steps(20);
+        play.press(Key::code("KeyJ"));
     }
-    hold_keys(&mut play, DASH, 100);
-    play.press(Key::ENTER);
     assert_eq!((play.game().scene().0, play.host().shared_links.len()), (Screen::Result, 0));
-    hold_keys(&mut play, 0, CALM);
+    assert!(lettered(&mut play, "Next page"));
     play.press(Key::ENTER);
     assert!(said(&mut play).starts_with("Page 3"));
+}
+
+#[test]
+fn a_pause_outlasts_the_other_players_keys() {
+    let mut play = fighting(Material::Pen, "2 players");
+    play.press(Key::ESCAPE);
+    let paused = duel(&mut play);
+    play.press(Key::ENTER);
+    for _ in 0..40 {
+        ["KeyD", "Space", "KeyJ", "Comma"].into_iter().for_each(|code| play.press(Key::code(code)));
+    }
+    assert_eq!((play.game().scene().0, duel(&mut play)), (Screen::Paused, paused));
+}
+
+#[test]
+fn a_double_click_on_title_does_not_land_on_sound() {
+    let mut play = fighting(Material::Pen, "Play");
+    play.press(Key::ESCAPE);
+    play.steps(CALM);
+    for _ in 0..2 {
+        play.tap(vec2(1150.0, 655.0));
+        play.steps(15);
+    }
+    assert_eq!((play.game().scene().0, play.kit().muted()), (Screen::Title, false));
+    play.tap(vec2(1150.0, 655.0));
+    assert!(play.kit().muted());
+}
+
+#[test]
+fn the_ending_is_seen_after_quitting_in_the_last_knockout_and_again_from_the_title() {
+    let won = (0..40).find_map(|seed| {
+        let (mut play, mut person) = (title(Material::Pen, 9), Person::new(seed));
+        play.press(Key::ENTER);
+        while !duel(&mut play).wins.contains(&2) {
+            let buttons = person.press(&duel(&mut play));
+            hold_keys(&mut play, buttons, 1);
+        }
+        (duel(&mut play).leader() == Some(0)).then_some(play)
+    });
+    let mut play = won.unwrap();
+    hold_keys(&mut play, 0, 0);
+    play.press(Key::ESCAPE);
+    choose(&mut play, "Title");
+    assert!(said(&mut play).starts_with("Top of the class! 2-"));
+
+    assert!(!lettered(&mut title(Material::Pen, 9), "Ending"));
+    let mut play = title(Material::Pen, 10);
+    choose(&mut play, "Ending");
+    steps_until(&mut play, |play| play.game().scene().0 == Screen::Result);
+    assert_eq!(said(&mut play), "Top of the class!");
+    choose(&mut play, "Share card");
+    assert!(lettered(&mut play, "A+") && !lettered(&mut play, "Share link") && play.host().shared_cards == 1);
+}
+
+#[test]
+fn a_finished_lesson_is_not_given_again_before_the_first_win() {
+    let mut play = title(Material::Pen, 0);
+    play.press(Key::ENTER);
+    play.steps(100);
+    play.press(Key::ENTER);
+    steps_until(&mut play, |play| play.game().scene().0 == Screen::Result);
+    choose(&mut play, "Title");
+    let mut reloaded = Play::new(Material::Pen);
+    reloaded.host().save = play.host().save.clone();
+    for mut play in [play, reloaded] {
+        play.steps(CALM);
+        assert!(lettered(&mut play, "Lesson"));
+        play.press(Key::ENTER);
+        assert_eq!(play.game().scene(), (Screen::Duel, Mode::Match));
+    }
+}
+
+#[test]
+fn a_replay_can_be_skipped_to_the_same_result() {
+    let skips: [fn(&mut Play); 3] = [
+        |play| steps_until(play, |play| play.game().scene().0 == Screen::Result),
+        |play| play.press(Key::ENTER),
+        |play| {
+            play.press(Key::pad(0, Button::Start));
+            choose(play, "Skip replay");
+        },
+    ];
+    let results = skips.map(|skip| {
+        let mut play = title(Material::Pen, 0);
+        play.host().link = Some(recorded(2, 1).0);
+        play.steps(200);
+        skip(&mut play);
+        (play.game().scene(), said(&mut play), duel(&mut play).hash)
+    });
+    assert!(
+        results[0].0 == (Screen::Result, Mode::Replay) && results.iter().all(|own| *own == results[0]),
+        "{results:?}"
+    );
+}
+
+#[test]
+fn training_says_how_to_parry_and_how_a_try_went() {
+    for (frames_early, verdict) in [(3, "Parried!"), (15, "Too early"), (-4, "Too late")] {
+        let mut play = fighting(Material::Pen, "Training");
+        assert!(lettered(&mut play, "Tap L just before a blow to parry"));
+        play.press(Key::ESCAPE);
+        choose(&mut play, "Dummy");
+        play.press(Key::ENTER);
+        play.press(Key::ESCAPE);
+        steps_until(&mut play, |play| duel(play).fighters[1].action == Action::Attack);
+        let startup = duel(&mut play).fighters[1].startup;
+        play.steps((startup - frames_early) as u32);
+        hold_keys(&mut play, GUARD, 2);
+        hold_keys(&mut play, 0, 20);
+        assert!(lettered(&mut play, verdict) && said(&mut play).starts_with(verdict), "{}", said(&mut play));
+    }
+}
+
+#[test]
+fn a_level_round_says_that_it_is_a_draw() {
+    let mut play = fighting(Material::Pen, "2 players");
+    steps_until(&mut play, |play| duel(play).phase == Phase::Aftermath);
+    assert_eq!(said(&mut play), "Time! A draw: a round to each");
+}
+
+#[test]
+fn keys_are_named_as_the_players_keyboard_prints_them() {
+    let mut play = title(Material::Pen, 0);
+    play.host().layout = [("KeyA", 'Q'), ("KeyM", ',')].map(|(code, sign)| (Key::code(code), sign)).into();
+    play.press(Key::ENTER);
+    assert_eq!(said(&mut play), "Walk up to Doodle. Q and D");
+    assert!(lettered(&mut play, "Esc pauses, , mutes"));
+    play.press(Key::ESCAPE);
+    assert!(lettered(&mut play, "Q D"));
+}
+
+#[test]
+fn a_notice_goes_with_its_screen() {
+    let mut play = title(Material::Pen, 1);
+    play.host().link = Some(vec![0; 3]);
+    play.steps(CALM);
+    assert!(play.host().notice.is_some());
+    play.press(Key::ENTER);
+    assert_eq!(play.host().notice, None);
 }
 
 #[test]
@@ -111,7 +250,11 @@ fn the_last_win_earns_a_cup_and_leads_to_the_card() {
         play.press(Key::ENTER);
         won
     });
-    assert!(ended && play.host().shared_cards == 1);
+    // The Enter that has turned every page takes nothing here.
+    assert_eq!((ended, play.game().scene().0, play.host().shared_cards), (true, Screen::Result, 0));
+    play.press(Key::RIGHT);
+    play.press(Key::ENTER);
+    assert_eq!(play.host().shared_cards, 1);
 }
 
 #[test]
