@@ -153,9 +153,11 @@ async function memory() {
   const tab = await browser.newPage();
   const loading = await peakMemory(async () => {
     await tab.goto(`file://${inScratch("heavy.html")}`, { waitUntil: "commit" });
-    await tab.waitForFunction("window.last?.byteLength", undefined, { timeout: PATIENCE_MS, polling: 100 });
+    // The game starts early. The loading screen goes once the last file is there.
+    const isWhole = () => Reflect.get(window, "last")?.byteLength && !document.querySelector("game-loading");
+    await tab.waitForFunction(isWhole, undefined, { timeout: PATIENCE_MS, polling: 100 });
   });
-  console.log(`  it started after ${Math.round(await tab.evaluate("performance.now()"))} ms`);
+  console.log(`  all had arrived after ${Math.round(await tab.evaluate("performance.now()"))} ms`);
   await browser.close();
   report("Memory of the browser against that page, bytes", loading, page, 5);
 }
