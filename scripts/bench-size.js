@@ -16,8 +16,8 @@ import { parseArgs } from "node:util";
 import { launch, open, root } from "../tests/browser/support.js";
 
 const GAMES = [
-  { name: "stickfight", method: "max", most: 38_050, mostZipped: Infinity },
-  { name: "feltling", method: "max", most: 19_280, mostZipped: 14_280 },
+  { name: "stickfight", method: "max", most: 36_500, mostZipped: Infinity },
+  { name: "feltling", method: "max", most: 17_800, mostZipped: 13_312 },
 ];
 /** The payload of `max` against zopfli's, by the least size of wasm that the target is for. */
 const RATIOS = [

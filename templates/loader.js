@@ -8,8 +8,7 @@
   if (IS_DEFLATED) {
     // The stream ends in a checksum, so any damage is caught here.
     // A `Blob` would also give a stream, but slowly: its bytes go to the browser's own process and back.
-    const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
-    bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+    bytes = new Uint8Array(await new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
   } else if (bytes.slice(0, -4).reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0) !== CHECKSUM) {
     throw new Error("wrong checksum");
   }

@@ -56,8 +56,8 @@ pub struct Candidate<'a> {
     pub interface: &'a ModuleInterface<'a>,
     /// The game's own module is in the payload. Any other is a file, which its glue fetches.
     pub is_game: bool,
-    /// The user's `--script`.
-    pub script: Option<&'a Source>,
+    /// Each of the user's `--script`.
+    pub scripts: &'a [Source],
     pub offline: bool,
 }
 
@@ -249,12 +249,15 @@ pub struct Linkage {
     pub module: Option<&'static str>,
     /// The property whose object holds the imports. They keep their names, and go once the module has lost them.
     pub import_table: Option<&'static str>,
+    /// How the imports begin that do nothing, and only show the glue what the module uses.
+    pub marker: Option<&'static str>,
     /// Nothing is known of how the scripts reach the module, so all that they could see stays.
     pub is_open: bool,
 }
 
 impl Linkage {
-    pub const OPEN: Self = Self { imports: &[], exports: &[], module: None, import_table: None, is_open: true };
+    pub const OPEN: Self =
+        Self { imports: &[], exports: &[], module: None, import_table: None, marker: None, is_open: true };
 }
 
 /// `hears_complaints` is for a game that may write its panic, or the name of a missing file, to the console.

@@ -20,7 +20,7 @@ pub const KIND: EngineKind = EngineKind { crates: CRATES, self_contained: CRATES
 pub const SOURCE_FOLDER: &str = "kit";
 
 pub const LINKAGE: Linkage =
-    Linkage { imports: &["kit_"], exports: &["kit_"], module: None, import_table: None, is_open: false };
+    Linkage { imports: &["kit_"], exports: &["kit_"], marker: Some("kit_uses_"), is_open: false, ..Linkage::OPEN };
 
 const RUNTIME_SECTION: &str = "stickfight.runtime";
 const GAME_SECTION: &str = "stickfight.game";

@@ -33,11 +33,11 @@ pub struct Hosted {
     pub engine: Box<dyn Engine>,
 }
 
-/// `script` is the user's `--script`. Only the game's own module, and no other that its page loads, `is_game`.
-pub fn host(compiled: &Compiled, is_game: bool, script: Option<&Source>, offline: bool) -> Result<Hosted> {
+/// `scripts` are the user's `--script`. Only the game's own module, and no other that its page loads, `is_game`.
+pub fn host(compiled: &Compiled, is_game: bool, scripts: &[Source], offline: bool) -> Result<Hosted> {
     let interface = ModuleInterface::read(&compiled.module)?;
     // A script of the user's may host such a module, on a server that sends the headers.
-    if interface.has_threads && script.is_none() {
+    if interface.has_threads && scripts.is_empty() {
         let name = &compiled.file_name;
         return Err(Error::build(format!(
             "{name} uses threads: its memory is shared, which only a server's headers can allow"
@@ -45,9 +45,9 @@ pub fn host(compiled: &Compiled, is_game: bool, script: Option<&Source>, offline
         .help("build it without `+atomics` in its rustflags, and without the features that start threads"));
     }
     let is_glue = |script: &Source| miniquad::is_runtime(&script.text) || wasm_bindgen::is_glue(&script.text);
-    let is_hosted_by_user = script.is_some_and(|script| plain::hosts_a_module(script) && !is_glue(script))
+    let is_hosted_by_user = scripts.iter().any(|script| plain::hosts_a_module(script) && !is_glue(script))
         && !wasm_bindgen::is_unprocessed(&interface);
-    let input = Candidate { compiled, interface: &interface, is_game, script, offline };
+    let input = Candidate { compiled, interface: &interface, is_game, scripts, offline };
     let known = ENGINES.iter().filter(|_| !is_hosted_by_user).find_map(|kind| (kind.host)(&input).transpose());
     let engine = known.unwrap_or_else(|| Ok(plain::host(&input)))?;
     Ok(Hosted { name: input.name(), file_name: compiled.file_name.clone(), engine })

@@ -3,10 +3,9 @@
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::codec::Layout;
+use super::codec::{Codec, Layout};
 use super::elements::Format;
 use super::format::{Damage, Lengths, checksum, read_numbers, take};
-use super::methods::codec;
 use super::store::Store;
 use super::zlib;
 use crate::link::bundle::{Bundle, File};
@@ -28,23 +27,23 @@ pub struct Unpacked {
 }
 
 impl Body {
-    pub fn read(method: Method, bytes: Vec<u8>) -> Result<Self, Damage> {
+    pub fn read(codec: &dyn Codec, bytes: Vec<u8>) -> Result<Self, Damage> {
         let mut rest = bytes.as_slice();
         let [module, script, index] = read_numbers(&mut rest)?;
-        let layout = codec(method).read(&bytes, bytes.len() - rest.len())?;
+        let layout = codec.read(&bytes, bytes.len() - rest.len())?;
         Ok(Self { bytes, lengths: Lengths { module, script, index }, layout })
     }
 
     /// Takes the body out of a payload.
     pub fn open(format: Format, mut payload: impl BufRead) -> Result<Self, Damage> {
         if format.method != Method::None || format.is_in_pieces {
-            return Self::read(format.method, zlib::decompress(payload)?);
+            return Self::read(format.codec(), zlib::decompress(payload)?);
         }
         let mut bytes = Vec::new();
         payload.read_to_end(&mut bytes).map_err(|_| "it cannot be read")?;
         let sum = bytes.split_off(bytes.len().saturating_sub(size_of::<u32>()));
         if checksum(&bytes).to_le_bytes() == *sum {
-            Self::read(format.method, bytes)
+            Self::read(format.codec(), bytes)
         } else {
             Err("its checksum is wrong")
         }

@@ -129,10 +129,10 @@ fn finish(Draft { method, plan, mut body, .. }: Draft, is_large: bool, options: 
     let PackOptions { encoding, effort, is_heard, .. } = options;
     body.reserve_exact(plan.blocks.iter().map(|block| block.len()).sum());
     plan.blocks.iter().for_each(|block| body.extend_from_slice(block));
-    let body = Body::read(method, body).expect("the body was just written");
+    let body = Body::read(codec(method), body).expect("the body was just written");
     let is_slow = body.layout.held() > 0 && !method.is_modelled() && body.lengths.module >= MOST_DECODED_IN_ONE_PIECE;
     let is_in_pieces = is_large || is_slow || is_heard;
-    let format = Format { method, encoding, is_in_pieces, has_store: !plan.blocks.is_empty() };
+    let format = Format { method, encoding, is_in_pieces, has_store: !plan.blocks.is_empty(), has_first_model: false };
     let bytes = &body.bytes[..];
     let payload = match method {
         Method::None if is_in_pieces => zlib::store(bytes),

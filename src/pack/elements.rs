@@ -4,14 +4,17 @@
 //! it. In version 1 that element holds the payload. In version 2, for large pages, it is empty: the payload comes after
 //! the loader, in pieces that are encoded apart, and an empty piece ends it. So the loader runs while the page is still
 //! arriving, and never needs all of the text at once. Version 3 has a store of files, and comes in either way.
+//! Versions 4 to 6 are those three again, with the present model of `max` in place of its first.
 
 use std::fmt;
 use std::io::{self, BufRead, Read};
 
 use clap::ValueEnum;
 
-use super::encoding;
+use super::codec::Codec;
 use super::format::Damage;
+use super::max::Strength;
+use super::{encoding, methods};
 use crate::settings::{Encoding, Method};
 use crate::support::error::{Error, Result};
 use crate::support::own_output::PAYLOAD_ID;
@@ -23,6 +26,8 @@ const PIECE_BYTES: usize = 180_000;
 /// The first pieces are shorter where someone waits for them, and grow with what has come.
 const FIRST_PIECE_BYTES: usize = 24_000;
 const DENSE: &str = "+dense";
+/// What the present model of `max` adds to the version.
+const PRESENT_MODEL: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -30,12 +35,16 @@ pub struct Format {
     pub encoding: Encoding,
     pub is_in_pieces: bool,
     pub has_store: bool,
+    /// Whether it is `max`, as an earlier release wrote it.
+    pub has_first_model: bool,
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let encoding = if self.encoding == Encoding::Dense { DENSE } else { "" };
-        write!(f, "{}{encoding}/{}", self.method, if self.has_store { 3 } else { 1 + u8::from(self.is_in_pieces) })
+        let layout = if self.has_store { 3 } else { 1 + u32::from(self.is_in_pieces) };
+        let model = if self.method == Method::Max && !self.has_first_model { PRESENT_MODEL } else { 0 };
+        write!(f, "{}{encoding}/{}", self.method, layout + model)
     }
 }
 
@@ -45,13 +54,19 @@ impl Format {
         else {
             return Err(damaged("its `type` names no method and version"));
         };
-        if !(1..=3).contains(&version) {
-            return Err(Error::input(format!("the page's payload is of format {version}, and this tool reads 1 to 3"))
+        if !(1..=6).contains(&version) {
+            return Err(Error::input(format!("the page's payload is of format {version}, and this tool reads 1 to 6"))
                 .help("install the latest stickfight-build"));
         }
         let (name, encoding) = name.strip_suffix(DENSE).map_or((name, Encoding::Base64), |it| (it, Encoding::Dense));
         let method = Method::from_str(name, false).map_err(|_| damaged("its `type` names an unknown method"))?;
-        Ok(Self { method, encoding, is_in_pieces: version == 2 || (version == 3 && is_empty), has_store: version == 3 })
+        let (layout, has_first_model) = ((version - 1) % 3 + 1, method == Method::Max && version <= PRESENT_MODEL);
+        let is_in_pieces = layout == 2 || (layout == 3 && is_empty);
+        Ok(Self { method, encoding, is_in_pieces, has_store: layout == 3, has_first_model })
+    }
+
+    pub fn codec(self) -> &'static dyn Codec {
+        if self.has_first_model { &Strength::First } else { methods::codec(self.method) }
     }
 }
 

@@ -30,6 +30,7 @@ pub use costs::Costs;
 pub use elements::find as find_payload;
 use elements::{Payload, damaged};
 use format::Archive;
+pub use max::MOST_MODELLED;
 pub use methods::estimate;
 pub use store::Sound;
 

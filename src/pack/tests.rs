@@ -141,7 +141,7 @@ fn a_forged_body_with_a_good_checksum_never_panics() {
         body.extend(noise(round, 300));
         body.truncate(random.usize(..300));
         let payload = zlib::compress(&body, Effort::Quick);
-        refused += ["deflate/1", "max/1", "lzma/1", "deflate/3"]
+        refused += ["deflate/1", "max/4", "lzma/1", "deflate/3"]
             .iter()
             .filter(|kind| unpacked(kind, &payload).is_err())
             .count();
@@ -162,7 +162,7 @@ fn a_bomb_is_refused() {
 
 #[test]
 fn an_unknown_format_says_what_to_do() {
-    let kinds = [("max/4", "latest stickfight-build"), ("brotli/1", "unknown method"), ("text/plain", "no method")];
+    let kinds = [("max/7", "latest stickfight-build"), ("brotli/1", "unknown method"), ("text/plain", "no method")];
     for (kind, word) in kinds {
         assert!(unpacked(kind, b"").is_err_and(|error| error.to_string().contains(word)), "{kind}");
     }
@@ -196,6 +196,7 @@ fn later_formats_still_unpack() {
         ("lzma/2", include_str!("../../tests/fixtures/payloads/lzma-2.html"), "21a9170077480eaa"),
         ("near-max/1", include_str!("../../tests/fixtures/payloads/near-max-1.html"), "81cfcb2017b0e63e"),
         ("max+dense/2", include_str!("../../tests/fixtures/payloads/max-dense-2.html"), "a9b950d41dbc1fbb"),
+        ("max/4", include_str!("../../tests/fixtures/payloads/max-4.html"), "16b0b2b0c6f2efda"),
     ];
     let digests = pages.map(|(format, page, _)| {
         assert!(page.contains(&format!("type={format}>")));
@@ -214,7 +215,7 @@ fn a_large_bundle_comes_back_from_its_pieces_and_its_costs_fit_its_page() {
         (Method::Deflate, Encoding::Base64, "deflate/3"),
         (Method::Lzma, Encoding::Dense, "lzma+dense/3"),
         (Method::NearMax, Encoding::Dense, "near-max+dense/3"),
-        (Method::Max, Encoding::Base64, "max/3"),
+        (Method::Max, Encoding::Base64, "max/6"),
     ];
     for (method, encoding, format) in formats {
         let html = pack(&game, options(Some(method), encoding)).unwrap().html;

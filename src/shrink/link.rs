@@ -70,6 +70,10 @@ impl<'a> Link<'a> {
         !is_private || self.times_mentioned(name) > 0 || self.strings.contains(name)
     }
 
+    pub fn is_marker(&self, import: &str) -> bool {
+        self.linkage.marker.is_some_and(|start| import.starts_with(start))
+    }
+
     pub fn may_rename_export(&self, name: &str) -> bool {
         self.owns_export(name) && self.is_only_a_property(name)
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use walrus::{FunctionInfo, Module, ModuleConfig};
+use walrus::{FunctionInfo, ImportKind, Module, ModuleConfig};
 
 use super::link::Link;
 use super::sections::{self, unreadable};
@@ -45,15 +45,18 @@ pub enum Order {
     Compiled,
     /// The same, but those that are called most come first, where their indices are short.
     BusiestFirst,
+    /// Those of one type together, and the longest first.
+    ByType,
 }
 
 impl Order {
-    pub const ALL: [Self; 2] = [Self::Compiled, Self::BusiestFirst];
+    pub const ALL: [Self; 3] = [Self::Compiled, Self::BusiestFirst, Self::ByType];
 }
 
 pub fn strip(module: &[u8], link: &Link) -> Result<Stripped> {
     let mut module = parse(module, |_, functions| functions.sort_by_key(FunctionInfo::id))?;
     keep_exports(&mut module, |name| link.needs_export(name));
+    empty_markers(&mut module, link).map_err(unreadable)?;
     table::drop_unreachable(&mut module);
     table::lower_fill(&mut module);
     walrus::passes::gc::run(&mut module);
@@ -75,13 +78,18 @@ pub fn only(module: &[u8], export: &str) -> Result<Vec<u8>> {
 pub fn arrange(module: &[u8], order: Order) -> Result<Vec<u8>> {
     let sort = move |module: &Module, functions: &mut [FunctionInfo]| {
         let short = match order {
-            Order::Compiled => 0,
+            Order::Compiled | Order::ByType => 0,
             Order::BusiestFirst => SHORT_INDICES.saturating_sub(module.funcs.iter().count() - functions.len()),
         };
         functions.sort_by_key(|function| (Reverse(function.uses()), function.id()));
         let (busiest, others) = functions.split_at_mut(short.min(functions.len()));
         for group in [busiest, others] {
             group.sort_by_key(|function| module.funcs.get(function.id()).name.as_deref().and_then(label_in));
+        }
+        if let Order::ByType = order {
+            let ty = |function: &FunctionInfo| module.types.get(module.funcs.get(function.id()).ty());
+            functions
+                .sort_by_key(|own| (ty(own).params().len(), ty(own).params(), ty(own).results(), Reverse(own.size())));
         }
     };
     Ok(parse(module, sort)?.emit_wasm())
@@ -112,6 +120,13 @@ fn keep_exports(module: &mut Module, is_needed: impl Fn(&str) -> bool) {
     for export in unused.map(|export| export.id()).collect::<Vec<_>>() {
         module.exports.delete(export);
     }
+}
+
+/// They have done their work by now. wasm-opt goes on to remove the calls of an empty function.
+fn empty_markers(module: &mut Module, link: &Link) -> walrus::Result<()> {
+    let markers = module.imports.iter().filter(|import| link.is_marker(&import.name));
+    let functions = markers.filter_map(|own| if let ImportKind::Function(id) = own.kind { Some(id) } else { None });
+    Vec::from_iter(functions).into_iter().try_for_each(|id| module.replace_imported_func(id, |_| ()).map(drop))
 }
 
 fn rename(module: &mut Module, link: &Link) -> BTreeMap<String, String> {

@@ -67,6 +67,16 @@ fn exports(module: &[u8]) -> Vec<String> {
     module.exports.iter().map(|export| export.name.clone()).collect()
 }
 
+#[test]
+fn a_marker_goes_with_its_calls_and_its_function_in_the_glue() {
+    let text = r#"(module (import "env" "uses_keys" (func $mark)) (import "env" "tell" (func $tell))
+        (func (export "run") (call $mark) (call $tell)))"#;
+    let linkage = Linkage { imports: &["uses_"], marker: Some("uses_"), ..Linkage::default() };
+    let Bundle { module, script, .. } = shrunk(text, "start({ uses_keys() {}, tell() {} })", linkage).bundle;
+    assert_eq!(Vec::from_iter(sections::import_names(&module).unwrap()), ["tell"]);
+    assert_eq!(script, "start({tell(){}});");
+}
+
 /// `$late` is reached only through `$first`, which is itself reached through the table. `$unreached` has a signature
 /// that only dead code calls.
 fn table_module(more: &str) -> String {

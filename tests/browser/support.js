@@ -15,7 +15,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 const tool = path.resolve(root, process.env.STICKFIGHT_BUILD ?? "target/debug/stickfight-build");
 
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const QUIET_FLAGS = [
+export const QUIET_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
@@ -57,13 +57,17 @@ export async function serve(pages) {
   return { url: `http://127.0.0.1:${server.address().port}/`, requests, close };
 }
 
-/** Starts the Chromium in $CHROME or on PATH. With none it throws, so that tests fail and do not skip. */
-export function launch(...flags) {
+/** The Chromium in $CHROME or on PATH. With none it throws, so that tests fail and do not skip. */
+export function findChromium() {
   const folders = process.env.PATH.split(path.delimiter);
   const candidates = folders.flatMap((folder) => BROWSER_NAMES.map((name) => path.join(folder, name)));
   const executablePath = process.env.CHROME ?? [...candidates, chromium.executablePath()].find(fs.existsSync);
   if (!executablePath) throw new Error("No browser found: install Chromium, or name one in $CHROME.");
-  return chromium.launch({ executablePath, args: [...QUIET_FLAGS, "--disable-gpu", ...flags] });
+  return executablePath;
+}
+
+export function launch(...flags) {
+  return chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, "--disable-gpu", ...flags] });
 }
 
 /** Runs in the page: animation frames come only when `runFrames` is called, and `Math.random` is seeded. */

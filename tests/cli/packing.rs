@@ -60,7 +60,7 @@ fn every_method_starts_the_game_and_says_so_when_the_page_is_damaged() {
         assert_eq!(browser.errors(), [""; 0]);
         drop(browser);
 
-        let at = page.find(&format!("type={method}/1>")).unwrap() + 3_000;
+        let at = page.find(&format!("type={method}/")).unwrap() + 3_000;
         let other_letter = if page.as_bytes()[at] == b'A' { "B" } else { "A" };
         sandbox.write("damaged.html", [&page[..at], other_letter, &page[at + 1..]].concat());
         sandbox.run(&["check", "damaged.html"]).exits(2).says("damaged");
@@ -107,9 +107,9 @@ fn a_long_unpacking_shows_progress_and_brings_every_file() {
     build(&sandbox, &["--pack", "max", "--assets", "assets"]).exits(0);
 
     let watcher = "<script>steps = []; new MutationObserver((changes) => steps.push(changes[0].target.value))
-        .observe(document, { subtree: true, attributeFilter: ['value'] })</script><script id=gamePayload type=max/1>";
+        .observe(document, { subtree: true, attributeFilter: ['value'] })</script><script id=gamePayload type=max/4>";
     sandbox
-        .write("watched.html", sandbox.read("dist/index.html").replace("<script id=gamePayload type=max/1>", watcher));
+        .write("watched.html", sandbox.read("dist/index.html").replace("<script id=gamePayload type=max/4>", watcher));
     let browser = open(&sandbox, "watched.html");
     browser.wait_until("window.result");
     assert_eq!(browser.eval("result.answer"), answer);

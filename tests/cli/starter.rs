@@ -25,7 +25,7 @@ fn the_starter_builds_at_once_and_plays() {
     assert_eq!(browser.eval("document.title"), "Apple \u{e9} 2");
     assert_eq!(browser.errors(), [""; 0]);
 
-    let smallest = ["--offline", "--pack", "max", "--zip-budget", "11590"];
+    let smallest = ["--offline", "--pack", "max", "--zip-budget", "10650"];
     Run::of(sandbox.command(&smallest).current_dir(&folder)).exits(0);
 
     let size = Run::of(sandbox.command(&["size", "--json", "--offline"]).current_dir(&folder));
@@ -37,6 +37,31 @@ fn the_starter_builds_at_once_and_plays() {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["test", "--offline", "--lib"]).env_remove("CARGO_TARGET_DIR").current_dir(&folder);
     Run::of(&mut cargo).exits(0).says("4 passed");
+}
+
+#[test]
+fn a_game_of_one_blob_one_word_and_one_beep_zips_to_under_7000_bytes() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "."]).exits(0);
+    let game = r#"#![cfg_attr(target_arch = "wasm32", no_std)]
+        use stickfight_kit::{Align, Color, Game, Kit, Tone, Wave, math::vec2};
+        pub struct Floor;
+        impl Game for Floor {
+            const NEW: Self = Self;
+            fn step(&mut self, kit: &mut Kit) {
+                if kit.tap().is_some() {
+                    kit.play(&[Tone::new(Wave::Sine, 440, 440, 100)], 1.0);
+                }
+            }
+            fn draw(&self, kit: &mut Kit) {
+                kit.backdrop(vec2(0.0, 0.0));
+                kit.blob(vec2(200.0, 200.0), vec2(40.0, 40.0), Color::PLAYER, 1);
+                kit.text("HELLO", vec2(200.0, 100.0), 20.0, Color::INK, Align::Center);
+            }
+        }
+        stickfight_kit::game! { Floor, name: "floor", materials: [felt], roles: {} }"#;
+    sandbox.write("src/lib.rs", game).write("palette.toml", r#"material = "felt""#);
+    sandbox.run(&["--offline", "--title", "floor", "--pack", "max", "--zip-budget", "6999"]).exits(0);
 }
 
 /// The starter, with `code` at the head of its first step.

@@ -66,30 +66,56 @@ const HEADS: [Cutout; 2] = [
     Cutout::new(Slot::HappyHead, -46, 36, Ginger, HEAD).with(HAPPY_EYES),
 ];
 
+/// Draws a part of the cat, with its root at `at` in the cat's own pattern.
+fn pin(kit: &mut Kit, part: &Cutout, at: Vec2, stretch: Vec2, foot: Vec2, facing: f32, zoom: f32) {
+    kit.place(foot + vec2(at.x * facing, at.y) * zoom, zoom);
+    kit.stretch(vec2(stretch.x * facing, stretch.y));
+    part.draw(kit);
+}
+
 /// Draws the cat with its feet at `foot`.
 pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     let (leaping, beat) = (game.hops_shown > 0, game.pose as f32);
     kit.place(foot, zoom);
     kit.shadow(Vec2::ZERO, 22.0);
-    let facing = if game.facing_left { -1.0 } else { 1.0 };
     let rise = if leaping { 8.0 + 10.0 * f32::from(game.hops_shown % 2) } else { 0.0 };
-    let mut pin = |cutout: &Cutout, x: f32, y: f32, wide: f32, tall: f32| {
-        kit.place(foot + vec2(x * facing, y - rise) * zoom, zoom);
-        kit.stretch(vec2(wide * facing, tall));
-        cutout.draw(kit);
-    };
+    let (foot, facing) = (vec2(foot.x, foot.y - rise * zoom), if game.facing_left { -1.0 } else { 1.0 });
 
     let wag = 1.0 + 0.25 * sin(beat * 0.5);
-    pin(&const { Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL) }, -18.0, -8.0 - rise, wag, 1.0);
-    pin(&BODIES[usize::from(leaping)], 0.0, 0.0, 1.0, 1.0);
+    pin(
+        kit,
+        &const { Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL) },
+        vec2(-18.0, -8.0 - rise),
+        vec2(wag, 1.0),
+        foot,
+        facing,
+        zoom,
+    );
+    pin(kit, &BODIES[usize::from(leaping)], Vec2::ZERO, vec2(1.0, 1.0), foot, facing, zoom);
     if leaping || game.patting > 0 {
         let raised = if game.patting % 2 == 1 { 1.0 } else { -1.0 };
-        pin(&const { Cutout::new(Slot::Paw, 0, 32, Ginger, PAW) }, 8.0, -21.0, 1.0, raised);
+        pin(
+            kit,
+            &const { Cutout::new(Slot::Paw, 0, 32, Ginger, PAW) },
+            vec2(8.0, -21.0),
+            vec2(1.0, raised),
+            foot,
+            facing,
+            zoom,
+        );
     }
     let smiling = game.patting > 0 || game.delight > 0 || game.pose % 41 == 40;
-    pin(&HEADS[usize::from(smiling)], 0.0, 0.75 * sin(beat * 0.375), 1.0, 1.0);
+    pin(kit, &HEADS[usize::from(smiling)], vec2(0.0, 0.75 * sin(beat * 0.375)), vec2(1.0, 1.0), foot, facing, zoom);
     if game.carrying {
         // It balances the wool on its head, where the player cannot miss it.
-        pin(&const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) }, 4.0, -69.0, 1.25, 1.25);
+        pin(
+            kit,
+            &const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) },
+            vec2(4.0, -69.0),
+            vec2(1.25, 1.25),
+            foot,
+            facing,
+            zoom,
+        );
     }
 }

@@ -24,30 +24,32 @@ enum Action {
     Go(i8, i8),
 }
 
-/// The first of them are the buttons on screen, from the right.
-const BINDINGS: [(Action, [Key; 3]); 8] = [
-    (Action::Mute, [Key::code("KeyM"), Key::code("KeyM"), Key::pad(0, Button::Select)]),
-    (Action::Share, [Key::code("KeyC"), Key::notice(INVITATION), Key::pad(0, Button::North)]),
-    (Action::Restart, [Key::code("KeyN"), Key::code("KeyN"), Key::pad(0, Button::Start)]),
+/// The first of them are the buttons on screen, from the right. Each is labelled with a letter, so it answers to that too.
+const BINDINGS: [(Action, [Key; 3]); 9] = [
+    (Action::Mute, [Key::code("KeyM"), Key::letter("m"), Key::pad(0, Button::Select)]),
+    (Action::Share, [Key::code("KeyC"), Key::letter("c"), Key::pad(0, Button::North)]),
+    (Action::Restart, [Key::code("KeyN"), Key::letter("n"), Key::pad(0, Button::Start)]),
     (Action::Help, [Key::SPACE, Key::ENTER, Key::pad(0, Button::South)]),
     (Action::Go(-1, 0), [Key::LEFT, Key::code("KeyA"), Key::pad(0, Button::Left)]),
     (Action::Go(1, 0), [Key::RIGHT, Key::code("KeyD"), Key::pad(0, Button::Right)]),
     (Action::Go(0, -1), [Key::UP, Key::code("KeyW"), Key::pad(0, Button::Up)]),
     (Action::Go(0, 1), [Key::DOWN, Key::code("KeyS"), Key::pad(0, Button::Down)]),
+    (Action::Share, [Key::notice(INVITATION); 3]),
 ];
 
-const EVERY_PLACE: u16 = u16::MAX;
+const EVERY_PLACE: u32 = u32::MAX;
+const NOWHERE: usize = usize::MAX;
 
-/// The place nearest a pixel, of those with a bit set in `among`. With a `heading`, only places that way count, and
-/// straying from it costs extra.
-fn nearest(layout: &Layout, from: Vec2, heading: Vec2, among: u16) -> Option<usize> {
-    let (mut least, mut best) = (f32::MAX, None);
+/// The place nearest a pixel, of those with a bit set in `among`, or else `otherwise`. With a `heading`, only places that way
+/// count, and straying from it costs extra.
+fn nearest(layout: &Layout, from: Vec2, heading: Vec2, among: u32, otherwise: usize) -> usize {
+    let (mut least, mut best) = (f32::MAX, otherwise);
     for place in 0..SEAL_PLACE + 1 {
         let way = layout.middle(place) - from;
         let (ahead, astray) = (way.dot(heading), way.cross(heading).abs());
         let cost = way.length() + astray;
         if among >> place & 1 == 1 && ahead >= astray * 0.5 && cost < least {
-            (least, best) = (cost, Some(place));
+            (least, best) = (cost, place);
         }
     }
     best
@@ -62,22 +64,26 @@ impl Feltling {
     /// What the cat should pat next: the seal, or the nearest loose thread.
     pub(crate) fn most_helpful(&self, layout: &Layout) -> usize {
         let wanted = if self.carrying { 0 } else { self.loose };
-        nearest(layout, layout.pixel(self.cat), Vec2::ZERO, wanted).unwrap_or(SEAL_PLACE)
+        nearest(layout, layout.pixel(self.cat), Vec2::ZERO, wanted, SEAL_PLACE)
     }
 
     pub(crate) fn obey(&mut self, kit: &mut Kit) {
         let (layout, mut tap) = (Layout::of(kit.view()), kit.tap());
         for (index, (action, keys)) in BINDINGS.iter().enumerate() {
-            let on_button = |at: &mut Vec2| (*at - layout.button(index)).length() < BUTTON_REACH * layout.button_zoom();
-            let tapped = index < self.buttons() && tap.take_if(on_button).is_some();
+            let on_button = |at: Vec2| (at - layout.button(index)).length() < BUTTON_REACH * layout.button_zoom();
+            let tapped = index < self.buttons() && tap.is_some_and(on_button);
+            if tapped {
+                tap = None;
+            }
             if tapped || keys.iter().any(|&key| kit.pressed(key)) {
                 self.act(*action, &layout, kit);
             }
         }
-        if tap.is_some() || kit.focus_lost() {
+        if kit.focus_lost() {
             kit.clear_notice();
         }
         if let Some(at) = tap {
+            kit.clear_notice();
             // Where two circles overlap, the tap goes to the one that it is deeper in.
             let (mut errand, mut least) = (Errand::Stroll(layout.fraction(at)), 1.0);
             for place in 0..SEAL_PLACE + 1 {
@@ -109,7 +115,8 @@ impl Feltling {
                     Errand::Pat(place) => (layout.middle(place), !(1 << place)),
                     Errand::Stroll(spot) => (layout.pixel(spot), EVERY_PLACE),
                 };
-                if let Some(place) = nearest(layout, from, vec2(x.into(), y.into()), among) {
+                let place = nearest(layout, from, vec2(x.into(), y.into()), among, NOWHERE);
+                if place != NOWHERE {
                     self.send(Errand::Pat(place), layout);
                 }
             }

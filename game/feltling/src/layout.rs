@@ -44,7 +44,7 @@ impl Layout {
     /// The pixel where a prop or the seal stands.
     pub fn foot(&self, place: usize) -> Vec2 {
         let (x, y) = if self.tall { &TALL } else { &WIDE }[place % (PROPS + 1)];
-        vec2(self.view.x * f32::from(x), (self.view.y - self.horizon) * f32::from(y)) * 0.01 + vec2(0.0, self.horizon)
+        vec2(self.view.x * f32::from(x) * 0.01, (self.view.y - self.horizon) * f32::from(y) * 0.01 + self.horizon)
     }
 
     /// How far down the view the grass starts, as a fraction of it.

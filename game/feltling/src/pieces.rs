@@ -6,7 +6,7 @@ use stickfight_kit::{Color, Kit};
 use crate::{CAT, LEAF, SAND, SEAL, SKY, WOOL};
 
 /// The felts and threads in the workbox.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Felt {
     /// The colour that the figure is drawn with.
     Own,
@@ -33,8 +33,12 @@ pub enum Felt {
     Wine,
 }
 
-/// Each felt after the figure's own, as two roles and how many sixteenths of it are the second.
-const BLENDS: [(Color, Color, u8); 19] = [
+/// Each felt as two roles, and how many sixteenths of it are the second. The figure's own colour replaces the first role of
+/// its own three felts.
+const BLENDS: [(Color, Color, u8); 22] = [
+    (WOOL, WOOL, 0),
+    (WOOL, Color::SHADE, 6),
+    (WOOL, WOOL, 9),
     (WOOL, WOOL, 0),
     (Color::STITCH, Color::STITCH, 0),
     (Color::SHADE, Color::BLACK, 11),
@@ -58,13 +62,8 @@ const BLENDS: [(Color, Color, u8); 19] = [
 
 impl Felt {
     pub fn color(self, kit: &Kit, own: Color) -> Color {
-        let (from, to, sixteenths) = match self {
-            Self::Own => (own, own, 0),
-            Self::OwnDark => (own, Color::SHADE, 6),
-            Self::OwnPale => (own, WOOL, 9),
-            _ => BLENDS[(self as usize - Self::Wool as usize) % BLENDS.len()],
-        };
-        kit.mix(from, to, f32::from(sixteenths) / 16.0)
+        let (from, to, sixteenths) = BLENDS[self as usize];
+        kit.mix(if self < Self::Wool { own } else { from }, to, f32::from(sixteenths) / 16.0)
     }
 }
 
@@ -101,31 +100,30 @@ pub type Piece = (Cut, Felt, [i8; 6]);
 
 /// Draws a pattern, with `own` for its own colour.
 pub fn sew(kit: &mut Kit, pattern: &[Piece], own: Color, mut seed: u32) {
-    for &(cut, felt, numbers) in pattern {
-        let point = |index: usize| vec2(numbers[index].into(), numbers[index + 1].into());
-        let (first, second, third, color) = (point(0), point(2), point(4), felt.color(kit, own));
+    for piece in pattern {
         seed += 1;
-        let shape = match cut {
-            Cut::Haze | Cut::Tint => {
-                kit.glow(first, second, color.alpha(if matches!(cut, Cut::Haze) { 0.75 } else { 0.125 }));
-                continue;
-            }
-            Cut::Shadow => {
-                kit.shadow(first, second.x);
-                continue;
-            }
-            Cut::Ball | Cut::Ring => kit.oval(first, second, third.x * 0.1, seed),
-            Cut::Roll => kit.capsule(first, second, third.x, seed),
-            _ => kit.curve(&[first, second, third], seed),
-        };
-        match cut {
-            Cut::Ring | Cut::Seam => shape.stitch(1.25, color),
-            Cut::Line => shape.stroke(1.25, color),
-            Cut::Wisp => shape.stroke(1.0, color.alpha(0.625)),
-            Cut::Yarn => shape.stroke(3.0, color),
-            Cut::Cord => shape.stroke(4.0, color),
-            _ => shape.solid(color),
-        }
+        sew_piece(kit, piece, own, seed);
+    }
+}
+
+fn sew_piece(kit: &mut Kit, &(cut, felt, numbers): &Piece, own: Color, seed: u32) {
+    let point = |index: usize| vec2(numbers[index].into(), numbers[index + 1].into());
+    let (first, second, third, color) = (point(0), point(2), point(4), felt.color(kit, own));
+    let shape = match cut {
+        Cut::Haze => return kit.glow(first, second, color.alpha(0.75)),
+        Cut::Tint => return kit.glow(first, second, color.alpha(0.125)),
+        Cut::Shadow => return kit.shadow(first, second.x),
+        Cut::Ball | Cut::Ring => kit.oval(first, second, third.x * 0.1, seed),
+        Cut::Roll => kit.capsule(first, second, third.x, seed),
+        _ => kit.curve(&[first, second, third], seed),
+    };
+    match cut {
+        Cut::Ring | Cut::Seam => shape.stitch(1.25, color),
+        Cut::Line => shape.stroke(1.25, color),
+        Cut::Wisp => shape.stroke(1.0, color.alpha(0.625)),
+        Cut::Yarn => shape.stroke(3.0, color),
+        Cut::Cord => shape.stroke(4.0, color),
+        _ => shape.solid(color),
     }
 }
 

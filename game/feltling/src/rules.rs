@@ -19,7 +19,7 @@ const HOP_LENGTH: f32 = 48.0;
 const POSES_TO_LOOSEN: u32 = 20;
 const MOST_LOOSE: u32 = 4;
 /// The mushroom nearest the cat shows the first thread.
-const FIRST_LOOSE: u16 = 1 << 4;
+const FIRST_LOOSE: u32 = 1 << 4;
 
 /// How many poses each reaction lasts.
 const PAT_POSES: u8 = 5;
@@ -50,7 +50,7 @@ pub struct Feltling {
     /// Whether the cat holds a thread.
     pub carrying: bool,
     /// One bit for each prop that shows a loose thread.
-    pub loose: u16,
+    pub loose: u32,
     /// Where the cat's feet are, as fractions of the view.
     pub cat: Vec2,
     /// Where it is going, or went last.
@@ -126,10 +126,15 @@ impl Feltling {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn send(&mut self, errand: Errand, layout: &Layout) {
         self.errand = errand;
+        self.set_off(layout);
+    }
+
+    fn set_off(&mut self, layout: &Layout) {
         let way = layout.pixel(self.goal(layout) - self.cat);
-        self.hops = min(way.length() / (HOP_LENGTH * layout.zoom) + 1.0, MOST_HOPS) as u8;
+        self.hops = min(way.length() / (HOP_LENGTH * layout.zoom) + 1.0, MOST_HOPS) as u32 as u8;
         self.patience = IDLE_POSES;
     }
 
@@ -172,7 +177,7 @@ impl Feltling {
                 self.give(kit);
             }
         } else {
-            kit.play(props::kind(place).sound, sounds::note(place as u8 / 3));
+            kit.play(props::kind(place).sound, sounds::note((place / 3) as u8));
             if self.is_loose(place) && !self.carrying {
                 self.loose ^= 1 << place;
                 self.carrying = true;
@@ -188,7 +193,7 @@ impl Feltling {
         self.threads += 1;
         let coat = Coat::of(self.threads);
         let mut news = Text::new("Threads: ");
-        news.number(self.threads.into()).push(". Coat: ").number(coat.stage as i32).push(" of 6.");
+        news.number(self.threads.into()).push(". Coat: ").number((coat.stage as u8).into()).push(" of 6.");
         let (poses, tune) = match (coat.given, coat.stage) {
             (_, LAST_STAGE) => {
                 news.push(" The seal is warm at last.");

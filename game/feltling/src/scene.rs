@@ -94,7 +94,7 @@ pub fn draw(game: &Feltling, kit: &mut Kit) {
         }
     }
 
-    for (index, button) in BUTTONS.iter().enumerate().take(game.buttons()) {
+    for (index, button) in (0..game.buttons()).zip(&BUTTONS) {
         kit.place(layout.button(index), layout.button_zoom());
         button.draw(kit);
         if index == 0 && kit.muted() {
@@ -186,7 +186,7 @@ fn draw_tally(game: &Feltling, kit: &mut Kit, seal_foot: Vec2, zoom: f32) {
     kit.place(seal_foot, zoom);
     kit.sprite(Slot::Tally as u8, game.threads.into(), vec2(8.0, 32.0), vec2(96.0, 32.0), |kit| {
         for thread in 0..cost {
-            let aside = (2 * i32::from(thread) + 1 - i32::from(cost)) * 110 / i32::from(cost + 8);
+            let aside = (2 * i32::from(thread) + 1 - i32::from(cost)) * 110 / (i32::from(cost) + 8);
             let (x, y) = (aside as i8 + 8, 28 - (aside * aside / 1024) as i8);
             let (cut, felt) = if thread < given { (Cord, Wine) } else { (Line, Dark) };
             sew(kit, &[(cut, felt, [x + 1, y - 3, x, y, x - 1, y + 3])], WOOL, 0);

@@ -93,7 +93,8 @@ pub fn draw(kit: &mut Kit, layout: &Layout, finished: bool, seal: Vec2, seal_zoo
     kit.capsule(left, right, radius - 6.0 * zoom, MEADOW_SEED).stitch(1.5 * zoom, Color::STITCH);
 
     let mut rng = Rng::new(4);
-    for &(pattern, felt) in UNDERFOOT.iter().cycle().take(90) {
+    for index in 0..90 {
+        let (pattern, felt) = UNDERFOOT[index % UNDERFOOT.len()];
         kit.place(vec2(rng.unit() * view.x, rng.range(horizon + 24.0 * zoom, view.y)), zoom * rng.range(0.75, 1.25));
         sew(kit, pattern, felt.color(kit, WOOL), 0);
     }

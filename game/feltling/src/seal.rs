@@ -97,7 +97,7 @@ const CARDING: &[Piece] = &[
 ];
 
 /// Draws the clumps that have grown, pushed `spread` out from where they belong.
-fn draw_clumps(kit: &mut Kit, coat: &Coat, (middle, zoom): (Vec2, f32), spread: f32, color: Color) {
+fn draw_clumps(kit: &mut Kit, coat: &Coat, middle: Vec2, zoom: f32, spread: f32, color: Color) {
     for pattern in &[CLUMP, CARDING] {
         for (index, &(x, y)) in CLUMPS.iter().enumerate() {
             let (seed, at) = (index as u32 + spread as u32, vec2(x.into(), y.into()));
@@ -116,11 +116,11 @@ fn draw_clumps(kit: &mut Kit, coat: &Coat, (middle, zoom): (Vec2, f32), spread: 
 
 /// Everything that changes only when a thread is given.
 pub fn draw_body(kit: &mut Kit, coat: &Coat, zoom: f32) {
-    let (skin, placing) = (skin(kit, coat), (kit.to_view(Vec2::ZERO), zoom));
+    let (skin, middle) = (skin(kit, coat), kit.to_view(Vec2::ZERO));
     sew(kit, TAIL, skin, SEED);
-    draw_clumps(kit, coat, placing, 6.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.125));
+    draw_clumps(kit, coat, middle, zoom, 6.0 + coat.stage as f32, kit.mix(WOOL, crate::SAND, 0.125));
     sew(kit, BODY, skin, SEED);
-    draw_clumps(kit, coat, placing, 0.0, WOOL);
+    draw_clumps(kit, coat, middle, zoom, 0.0, WOOL);
     sew(kit, FLIPPERS, skin, SEED);
     if coat.clumps > 0.0 {
         sew(kit, CLEAN_FACE, skin, SEED);

@@ -402,3 +402,25 @@ fn a_tap_on_the_invitation_shares_and_mute_stops_the_lullaby() {
     play.tap_notice();
     assert_eq!(play.host().shared_cards, 1);
 }
+
+#[test]
+fn a_notice_covers_no_words() {
+    for view in VIEWS {
+        let mut play = with_threads(71);
+        play.view = view;
+        assert_eq!(play.covered_by_notice("Once more to start again."), [""; 0], "{view:?}");
+    }
+}
+
+#[test]
+fn a_button_answers_to_the_letter_on_its_label_and_to_that_place_on_qwerty() {
+    let mut play = with_threads(3);
+    play.press(Key::letter("m"));
+    assert!(play.kit().muted());
+    // On QWERTY one press is both.
+    play.hold(Key::letter("m"), true);
+    play.press(Key::code("KeyM"));
+    assert!(!play.kit().muted());
+    play.press(Key::letter("c"));
+    assert_eq!(play.host().shared_cards, 1);
+}

@@ -3,9 +3,11 @@
 const KEY_SLOTS = 1021;
 const HASH_FACTOR = 25;
 const BUTTONS = 16;
-/** After the keys and the gamepads, a tap on a notice has a slot by its text. */
+/** After the keys and the gamepads, a tap on a notice has a slot by its text, and so has a key by its letter. */
 const NOTICE_SLOTS = 1085;
+const GAMEPAD_SLOTS = 64;
 const FIRST_DIRECTION = 12;
+const FIRST_SIDEWAYS = 14;
 const STICK_THRESHOLD = 0.5;
 
 const PHASE_MOVE = 0;
@@ -65,11 +67,11 @@ const learnKey = (key, code) => {
  */
 const pollGamepads = () => {
   const gamepads = attempt(() => navigator.getGamepads().filter((gamepad) => gamepad?.mapping)) ?? [];
-  for (let slot = 0; slot < 4 * BUTTONS; slot++) {
+  for (let slot = 0; slot < GAMEPAD_SLOTS; slot++) {
     const gamepad = gamepads[slot >> 4];
     const button = slot % BUTTONS;
     // The directions are up, down, left and right; the stick's axes are x, then y.
-    const lean = (gamepad?.axes[button < FIRST_DIRECTION + 2 ? 1 : 0] ?? 0) * (button % 2 ? 1 : -1);
+    const lean = (gamepad?.axes[button < FIRST_SIDEWAYS ? 1 : 0] ?? 0) * (button % 2 ? 1 : -1);
     const down = gamepad?.buttons[button]?.pressed || (button >= FIRST_DIRECTION && lean > STICK_THRESHOLD);
     game.kit_key(KEY_SLOTS + slot, down);
   }
@@ -95,7 +97,8 @@ const listen = () => {
       if (hostFunctions.kit_key_letter) if (!event.shiftKey) learnKey(event.key, event.code);
       wakeSound();
     }
-    game.kit_key(hash(event.code), down);
+    if (hostFunctions.kit_uses_keys) game.kit_key(hash(event.code), down);
+    if (hostFunctions.kit_uses_gamepads) game.kit_key(NOTICE_SLOTS + hash(event.key), down);
   };
   canvas.onpointerdown = (event) => {
     if (hostFunctions.kit_uses_pointers) forward(event, PHASE_DOWN);

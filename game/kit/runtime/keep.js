@@ -39,13 +39,11 @@ const encodeSave = (name, version, bytes) => {
 const loadSave = (name, version, into) => {
   watchedKey = `stickfight:${name}`;
   saveChanged();
-  const stored = knownSave;
-  if (!stored) return false;
-  const numbers = stored.split(";").at(-2)?.split(",") ?? [];
+  const numbers = knownSave?.match(/\d+/g)?.slice(-1 - into.length) ?? [];
   const bytes = into.map((_, index) => +numbers[index]);
-  const intact = stored === encodeSave(name, version, bytes);
+  const intact = knownSave === encodeSave(name, version, bytes);
   if (intact) into.set(bytes);
-  else showNotice("The save cannot be read.");
+  else if (knownSave) showNotice("The save cannot be read.");
   return intact;
 };
 

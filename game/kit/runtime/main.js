@@ -138,6 +138,9 @@ const hostFunctions = {
   kit_uses_gamepads() {},
   kit_uses_pointers() {},
   kit_uses_moves() {},
+  kit_uses_keys() {},
+  kit_uses_blur() {},
+  kit_uses_overlay() {},
   kit_keep_pace() {
     keepPace();
   },
@@ -195,6 +198,7 @@ const runFrame = (time) => {
 /** @param {Payload} payload */
 const start = async (payload) => {
   payload.kit = hostFunctions;
+  if (hostFunctions.kit_announce) (announcer = addElement("div", "position:fixed;opacity:0;pointer-events:none")).setAttribute("aria-live", "polite");
   if (hostFunctions.env) Object.assign(window, { stickfightKit: { text: textAt, bytes: bytesAt } });
   game = /** @type {Game} */ ((await WebAssembly.instantiate(payload.wasm, payload)).instance.exports);
   memoryWords = new Int32Array(game.memory.buffer);

@@ -21,9 +21,9 @@ const canvas = addElement(
   "canvas",
   "position:fixed;inset:0;width:100%;height:100%;touch-action:none;user-select:none;-webkit-user-select:none",
 );
-const announcer = addElement("div", "position:fixed;opacity:0;pointer-events:none");
+/** @type {HTMLElement} */
+let announcer;
 const notices = addElement("div", "position:fixed;inset:0 0 auto;font:16px sans-serif;text-align:center");
-announcer.setAttribute("aria-live", "polite");
 notices.setAttribute("role", "alert");
 
 /**

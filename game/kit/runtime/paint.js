@@ -38,6 +38,8 @@ const makeLayer = (width, height, surface = document.createElement("canvas")) =>
   const layer = /** @type {CanvasRenderingContext2D} */ (surface.getContext("2d", { alpha: surface !== canvas }));
   countSubpixels(layer);
   layer.lineCap = layer.lineJoin = "round";
+  // It shows only under a blur or a drop.
+  if (hostFunctions.kit_uses_blur) layer.shadowColor = "#00000080";
   return layer;
 };
 
@@ -111,11 +113,9 @@ const playCommands = (words, start, count) => {
       case OP_STROKE:
         if (a !== strokePaint) context.strokeStyle = styleOf((strokePaint = a));
         context.lineWidth = b || 1;
-        if (c) {
-          dashes[0] = c >> 2;
-          dashes[1] = c - dashes[0];
-          context.setLineDash(dashes);
-        }
+        dashes[0] = c >> 2;
+        dashes[1] = c - dashes[0];
+        if (c) context.setLineDash(dashes);
         context.stroke();
         if (c) context.setLineDash(noDashes);
         break;
@@ -133,9 +133,10 @@ const playCommands = (words, start, count) => {
         countSubpixels(context);
         break;
       case OP_BLUR:
-        context.shadowColor = /** @type {string} */ (styleOf(a));
-        context.shadowBlur = b;
-        context.shadowOffsetY = c;
+        if (hostFunctions.kit_uses_blur) {
+          context.shadowBlur = a;
+          context.shadowOffsetY = b;
+        }
         break;
       case OP_TARGET:
         if (a === TEXTURE_LAYER) styles.clear();
@@ -144,19 +145,21 @@ const playCommands = (words, start, count) => {
         strokePaint = undefined;
         break;
       case OP_COPY:
-        context.setTransform(1 / STRETCH_STEPS, 0, 0, 1 / STRETCH_STEPS, b, c);
-        context.transform(words[at - 4], words[at - 3], words[at - 2], words[at - 1], 0, 0);
+        context.setTransform(words[at - 4], words[at - 3], words[at - 2], words[at - 1], b, c);
+        context.scale(1 / STRETCH_STEPS, 1 / STRETCH_STEPS);
         context.drawImage(layers[a].canvas, 0, 0);
         countSubpixels(context);
         break;
       case OP_OVERLAY:
-        context.scale(SUBPIXELS, SUBPIXELS);
-        context.globalCompositeOperation = "overlay";
-        context.globalAlpha = 0.5;
-        context.drawImage(layers[a].canvas, 0, 0);
-        context.globalCompositeOperation = "source-over";
-        context.globalAlpha = 1;
-        countSubpixels(context);
+        if (hostFunctions.kit_uses_overlay) {
+          context.scale(SUBPIXELS, SUBPIXELS);
+          context.globalCompositeOperation = "overlay";
+          context.globalAlpha = 0.5;
+          context.drawImage(layers[a].canvas, 0, 0);
+          context.globalCompositeOperation = "source-over";
+          context.globalAlpha = 1;
+          countSubpixels(context);
+        }
     }
   }
 };

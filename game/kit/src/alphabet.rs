@@ -122,8 +122,12 @@ impl Node {
 /// The points of a character. Small letters get their capitals, and anything unknown is a space.
 #[inline(always)]
 pub(crate) fn glyph(character: u8) -> impl Iterator<Item = Node> {
-    let index = usize::from(character.to_ascii_uppercase().wrapping_sub(b' '));
-    PACKED[if index < GLYPHS.len() { index } else { 0 }].iter().take_while(|&&byte| byte != END).map(|&byte| Node(byte))
+    packed(character).iter().take_while(|&&byte| byte != END).map(|&byte| Node(byte))
+}
+
+#[inline(never)]
+fn packed(character: u8) -> &'static [u8; MOST_POINTS] {
+    PACKED.get(usize::from(character.to_ascii_uppercase().wrapping_sub(b' '))).unwrap_or(&PACKED[0])
 }
 
 /// Whether a character is drawn, or is a space.

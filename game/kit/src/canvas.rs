@@ -2,7 +2,7 @@
 //!
 //! Every operand is an integer, because JS boxes each float that it hands to the canvas, and that is garbage.
 
-use crate::math::{Rng, TAU, Vec2, floor, max, min, vec2};
+use crate::math::{Rng, TAU, Vec2, max, min, vec2};
 use crate::{Color, Kit};
 
 /// Coordinates count sixteenths of a device pixel.
@@ -15,7 +15,7 @@ pub(crate) const STRETCH_STEPS: f32 = 256.0;
 const LARGEST_LAYER: u32 = 8192;
 const CAPACITY: usize = 8192;
 /// The runtime keeps a gradient for each of this many soft spots, in the slots after the materials' own.
-const SPOTS: usize = 128;
+const SPOTS: usize = 1021;
 const FIRST_SPOT_SLOT: i32 = 4;
 
 /// The runtime's `Op` lists the same names in the same order, and a test holds the two together.
@@ -40,7 +40,7 @@ pub(crate) enum Op {
     Axes,
     /// Slot, and the origin's x and y in device pixels: fills the path with a gradient.
     Shade,
-    /// Paint, blur and drop in device pixels: the shadow of what follows.
+    /// Blur and drop in device pixels: the shadow of what follows.
     Blur,
     /// Layer, width and height in device pixels: clears the layer and draws there. Layer 0 is the screen, and stays.
     Target,
@@ -82,7 +82,6 @@ pub(crate) struct Canvas {
     tile_pitch: f32,
     tile_border: f32,
     fibres: Rng,
-    spots_made: usize,
     /// The inverted paint of each soft spot, so that zero is none.
     spots: [i32; SPOTS],
     commands: [Command; CAPACITY],
@@ -94,10 +93,14 @@ impl Canvas {
         tile_pitch: 0.0,
         tile_border: 0.0,
         fibres: Rng::new(0),
-        spots_made: 0,
         spots: [0; SPOTS],
         commands: [Command { op: Op::Begin, operands: [0; 4] }; CAPACITY],
     };
+}
+
+/// The nearest whole number to so many sixteenths.
+fn nearest(sixteenths: f32) -> i32 {
+    ((sixteenths as i32 >> 3) + 1) >> 1
 }
 
 impl Kit {
@@ -112,7 +115,7 @@ impl Kit {
 
     /// Has the runtime play the buffer, and empties it.
     pub(crate) fn flush(&mut self) {
-        self.host.paint(self.canvas.commands.get(..self.canvas.length).unwrap_or_default());
+        self.host.paint(&self.canvas.commands[..self.canvas.length.min(CAPACITY)]);
         self.canvas.length = 0;
     }
 
@@ -123,7 +126,7 @@ impl Kit {
 
     /// A length in view pixels, in whole device pixels.
     pub(crate) fn pixels(&self, length: f32) -> i32 {
-        (self.units(length).saturating_add(8)) >> 4
+        nearest(length * self.stage.ratio * SUBPIXELS)
     }
 
     pub(crate) fn begin(&mut self) {
@@ -172,19 +175,18 @@ impl Kit {
         self.emit(Op::Stroke, paint, width, 0, 0);
     }
 
-    /// Makes a parallelogram the path: `centre`, plus or minus each axis.
-    pub(crate) fn quad(&mut self, centre: Vec2, across: Vec2, down: Vec2) {
+    /// Makes the path an upright rectangle, between two opposite corners.
+    pub(crate) fn quad(&mut self, low: Vec2, high: Vec2) {
         self.begin();
-        self.point(centre - across - down, false);
-        self.point(centre + across - down, true);
-        self.point(centre + across + down, true);
-        self.point(centre - across + down, true);
+        self.point(low, false);
+        self.point(vec2(high.x, low.y), true);
+        self.point(high, true);
+        self.point(vec2(low.x, high.y), true);
     }
 
     /// Makes the path cover any layer.
     pub(crate) fn everywhere(&mut self) {
-        let view = self.view();
-        self.quad(Vec2::ZERO, vec2(view.x + 512.0, 0.0), vec2(0.0, view.y + 512.0));
+        self.quad(Vec2::ZERO, self.view() + vec2(512.0, 512.0));
     }
 
     /// Defines a gradient from stops of an offset in percent and a colour.
@@ -202,18 +204,15 @@ impl Kit {
     }
 
     /// An ellipse of colour that fades to nothing at its edge.
-    pub(crate) fn soft_spot(&mut self, centre: Vec2, across: Vec2, down: Vec2, color: Color) {
+    pub(crate) fn soft_spot(&mut self, centre: Vec2, radii: Vec2, color: Color) {
         let paint = self.paint(color);
-        let known = self.canvas.spots.iter().position(|&spot| spot == !paint);
-        let index = known.unwrap_or(self.canvas.spots_made % SPOTS);
+        let index = paint as usize % SPOTS;
         let slot = FIRST_SPOT_SLOT + index as i32;
-        if known.is_none() {
-            self.canvas.spots[index] = !paint;
-            self.canvas.spots_made += 1;
+        if core::mem::replace(&mut self.canvas.spots[index], !paint) != !paint {
             self.gradient(slot, true, &[(30, color), (75, color.alpha(0.25)), (100, color.alpha(0.0))]);
         }
-        self.quad(centre, across, down);
-        self.shade_path(slot, centre, across, down);
+        self.quad(centre - radii, centre + radii);
+        self.shade_path(slot, centre, vec2(radii.x, 0.0), vec2(0.0, radii.y));
     }
 
     /// Clears a layer to a size in view pixels, and draws there from now on.
@@ -233,7 +232,7 @@ impl Kit {
 
     /// Copies a layer so that a pixel's top edge becomes `across`, and its left edge `down`.
     pub(crate) fn copy_along(&mut self, layer: Layer, at: Vec2, across: Vec2, down: Vec2) {
-        let steps = |factor: f32| floor(factor * STRETCH_STEPS + 0.5) as i32;
+        let steps = |factor: f32| nearest(factor * STRETCH_STEPS * SUBPIXELS);
         self.emit(Op::Axes, steps(across.x), steps(across.y), steps(down.x), steps(down.y));
         self.emit(Op::Copy, layer.0, self.pixels(at.x), self.pixels(at.y), 0);
     }
@@ -248,10 +247,11 @@ impl Kit {
         let (mut heading, curl) = (rng.unit() * TAU, rng.range(-0.875, 0.875));
         // Most fibres are too short to show a bend, and there are tens of thousands before the first frame.
         let pieces = min(length * 0.25, 3.0) as u32 + 1;
-        for piece in 0..pieces + 1 {
-            self.point(at, piece > 0);
+        self.point(at, false);
+        for _ in 0..pieces {
             at += Vec2::from_angle(heading) * (length / pieces as f32);
             heading += curl;
+            self.point(at, true);
         }
     }
 
@@ -281,12 +281,10 @@ impl Kit {
     /// Repeats the tile every `pitch` pixels over the view and one repeat more. What a tile holds beyond its pitch
     /// overlaps its neighbours, so there are no seams.
     pub(crate) fn repeat_tile(&mut self, pitch: f32) {
-        let mut at = vec2(-pitch, -pitch);
-        while at.y < self.view().y + pitch {
-            self.copy(Layer::TILE, at);
-            at.x += pitch;
-            if at.x >= self.view().x + pitch {
-                at = vec2(-pitch, at.y + pitch);
+        let count = |length: f32| (length / pitch) as u32 + 3;
+        for row in 0..count(self.view().y) {
+            for column in 0..count(self.view().x) {
+                self.copy(Layer::TILE, vec2(column as f32 - 1.0, row as f32 - 1.0) * pitch);
             }
         }
     }

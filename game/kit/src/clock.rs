@@ -40,7 +40,7 @@ impl Clock {
         self.owed += crate::math::clamp(milliseconds * (STEPS_PER_SECOND as f32 / 1000.0), 0.0, MOST_STEPS_A_FRAME);
         // A frame's first step may come a little early and its second a little late. Otherwise the jitter in a
         // 60 Hz screen's timestamps would give frames of no steps and of two.
-        let due = if self.owed < 0.75 { 0 } else { ((self.owed - 0.25) as u32).max(1) };
+        let due = (self.owed + if self.owed < 1.5 { 0.25 } else { -0.25 }) as u32;
         self.owed -= due as f32;
         due
     }

@@ -1,7 +1,6 @@
 //! Colours, which all come from the palette.
 
 use crate::Kit;
-use crate::math::{clamp, lerp};
 
 /// Room for white, black, the base roles and the game's own.
 const ROLES: usize = 64;
@@ -85,11 +84,12 @@ impl Kit {
     ///
     /// There are 32 steps, so that a slow fade asks the runtime for few textures.
     pub fn mix(&self, from: Color, to: Color, t: f32) -> Color {
-        let t = (clamp(t, 0.0, 1.0) * 32.0 + 0.5) as u32 as f32 / 32.0;
+        let steps = ((t * 32.0 + 0.5) as u32).min(32) as i32;
         let (from, to) = (self.paint(from), self.paint(to));
         let mut mixed = 0;
-        for shift in [0, 8, 16] {
-            mixed |= (lerp((from >> shift & 255) as f32, (to >> shift & 255) as f32, t) as i32) << shift;
+        for channel in 0..3 {
+            let (from, to) = (from >> (channel * 8) & 255, to >> (channel * 8) & 255);
+            mixed |= (from + (((to - from) * steps) >> 5)) << (channel * 8);
         }
         Color(!mixed << FADE_BITS)
     }
@@ -106,6 +106,8 @@ impl Kit {
         self.palette[0] = OPAQUE << 24 | RGB;
         self.palette[1] = OPAQUE << 24;
         self.host.read_colors(BASE_ROLES, &mut self.palette[FIRST_BASE_ROLE..FIRST_OWN_ROLE]);
-        self.host.read_colors(own_roles, &mut self.palette[FIRST_OWN_ROLE..]);
+        if !own_roles.is_empty() {
+            self.host.read_colors(own_roles, &mut self.palette[FIRST_OWN_ROLE..]);
+        }
     }
 }

@@ -27,8 +27,6 @@ pub(crate) struct Stage {
     /// Whether the page had lost the focus in the last frame.
     pub away: bool,
     pub felt: bool,
-    /// Whether drawing goes to the still or a sprite, where time is no object.
-    pub lavish: bool,
     /// What the cached layers were last drawn for.
     tile_ratio: f32,
     pub sheet_ready: bool,
@@ -44,7 +42,6 @@ impl Stage {
         sprite: (0, Vec2::ZERO, NOWHERE),
         away: false,
         felt: false,
-        lavish: false,
         tile_ratio: 0.0,
         sheet_ready: false,
         kept: [0; _],
@@ -169,8 +166,7 @@ impl Kit {
 
     /// A soft-edged spot of colour: a blush, a glow or a puff of fluff.
     pub fn glow(&mut self, centre: Vec2, radii: Vec2, color: Color) {
-        let (centre, radii) = (self.to_view(centre), self.stage.scaled(radii));
-        self.soft_spot(centre, vec2(radii.x, 0.0), vec2(0.0, radii.y), color);
+        self.soft_spot(self.to_view(centre), self.stage.scaled(radii), color);
     }
 
     /// A plain mark with round ends, or a dot if they meet: a drop of ink, rain, a fibre.
@@ -178,7 +174,7 @@ impl Kit {
     /// Specks of one width and colour that follow each other are drawn in a single stroke, so hundreds are cheap.
     pub fn speck(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
         let (from, to, width) = (self.to_view(from), self.to_view(to), width * self.zoom());
-        if max(from.x, to.x) > -width && (min(from.x, to.x) < self.view().x + width || self.stage.lavish) {
+        if max(from.x, to.x) > -width && (min(from.x, to.x) < self.view().x + width || self.host.is_lavish()) {
             self.batch_line(from, to, width, color);
         }
     }

@@ -1,6 +1,7 @@
 //! Stuffed and stitched wool.
 
 use crate::canvas::{Layer, Op};
+use crate::host::Feature;
 use crate::math::{Rng, Vec2, min, noise, vec2};
 use crate::{Color, Kit};
 
@@ -27,10 +28,10 @@ impl Kit {
             return self.fill_path(color);
         }
 
-        let lavish = self.stage.lavish;
+        let lavish = self.host.is_lavish();
         if lavish {
-            let shadow = self.paint(const { Color::BLACK.alpha(0.5) });
-            self.emit(Op::Blur, shadow, self.pixels(lift * 2.25), self.pixels(lift * 0.75), 0);
+            self.host.uses(Feature::Blur);
+            self.emit(Op::Blur, self.pixels(lift * 2.25), self.pixels(lift * 0.75), 0, 0);
         } else if girth > 6.0 {
             // Blurring is too slow for every frame.
             self.trace(lift * 0.75);
@@ -115,6 +116,7 @@ impl Kit {
     }
 
     pub(crate) fn felt_finish(&mut self) {
+        self.host.uses(Feature::Overlay);
         self.emit(Op::Overlay, Layer::SHEET.0, 0, 0, 0);
     }
 

@@ -48,8 +48,6 @@ pub enum Material {
 
 /// What [`game!`](crate::game) says of a game.
 pub trait Declared: Game {
-    /// The game's name.
-    const NAME: &str;
     /// Its own roles, each followed by a space.
     const ROLES: &str;
     /// Its materials, each followed by a space.
@@ -91,19 +89,21 @@ impl<G: Declared> Driver<G> {
         let just_left = away && !kit.stage.away;
         kit.stage.away = away;
         kit.set_view(view, ratio);
-        if kit.name.is_none() {
-            kit.name = Some(G::NAME);
+        if !kit.has_started {
+            kit.has_started = true;
             kit.stage.felt = kit.host.is_felt(G::MATERIALS);
             kit.read_palette(G::ROLES);
             game.start(kit);
         }
         kit.input.focus_lost = just_left;
+        let mut steps = if away { 0 } else { kit.clock.steps_due(milliseconds) };
         if just_left {
             kit.input.settle();
             // A flash would otherwise stay on screen for the whole pause.
             kit.clock.end_flashes();
+            steps = 1;
         }
-        for _ in 0..if away { just_left.into() } else { kit.clock.steps_due(milliseconds) } {
+        for _ in 0..steps {
             kit.clock.tick();
             kit.host.tick();
             if kit.host.has_news() && kit.host.save_changed() {
@@ -167,7 +167,6 @@ macro_rules! game {
         $($crate::game!(@sprites 0; $($sprite $kind $([$count])?,)*);)?
 
         impl $crate::internal::Declared for $game {
-            const NAME: &str = $name;
             const ROLES: &str = concat!($(stringify!($role), " "),*);
             const MATERIALS: &str = concat!($(stringify!($material), " "),+);
             const MANIFEST: &str = concat!(
@@ -192,8 +191,13 @@ macro_rules! game {
             static DRIVER: Global<Driver<$game>> = Global::new(Driver::NEW);
 
             #[unsafe(no_mangle)]
-            extern "C" fn kit_materials() -> u32 {
+            fn kit_materials() -> u32 {
                 $($crate::game!(@bit $material))|+
+            }
+
+            #[unsafe(no_mangle)]
+            fn kit_name() -> &'static str {
+                $name
             }
 
             #[unsafe(no_mangle)]

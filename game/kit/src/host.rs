@@ -13,3 +13,15 @@ mod web;
 pub use native::*;
 #[cfg(target_arch = "wasm32")]
 pub use web::*;
+
+/// A part of the runtime that a page carries only if its game uses it.
+#[derive(Clone, Copy)]
+pub(crate) enum Feature {
+    Keys,
+    /// And every other slot after the keys'.
+    Gamepads,
+    Pointers,
+    Moves,
+    Blur,
+    Overlay,
+}

@@ -1,5 +1,6 @@
 //! Keys, gamepads and pointers, as each fixed step sees them.
 
+use crate::host::Feature;
 #[cfg(debug_assertions)]
 use crate::key_names::{ADVICE, WrongName};
 use crate::math::Vec2;
@@ -18,7 +19,7 @@ const POINTERS: usize = 10;
 const HELD: u8 = 1;
 const PRESSED: u8 = 2;
 
-/// A key by its place on the keyboard, whatever the layout prints on it; or a gamepad's button.
+/// A key, usually by its place on the keyboard, whatever the layout prints on it; or a gamepad's button.
 ///
 /// ```
 /// use stickfight_kit::{Button, Key, key};
@@ -65,6 +66,11 @@ impl Key {
             #[cfg(debug_assertions)]
             None,
         )
+    }
+
+    /// The key that prints this small letter, wherever the player's layout has it: for a key that the game names so.
+    pub const fn letter(letter: &str) -> Self {
+        Self::notice(letter)
     }
 
     /// A button of a gamepad. Connected gamepads count from 0 to 3, with no gaps.
@@ -180,8 +186,9 @@ impl Kit {
         if let Some(name) = key.1 {
             crate::debug::mistake(format_args!("no key {:?} reaches a game: {ADVICE}", name.as_str()));
         }
+        self.host.uses(Feature::Keys);
         if usize::from(key.0) >= KEY_SLOTS {
-            self.host.use_gamepads();
+            self.host.uses(Feature::Gamepads);
         }
         self.input.keys.get(usize::from(key.0)).copied().unwrap_or(0)
     }
@@ -210,22 +217,22 @@ impl Kit {
 
     /// Every pointer that is down, or was at any time since the last step.
     pub fn pointers(&self) -> impl Iterator<Item = Pointer> {
-        self.host.use_pointers();
-        self.host.use_moves();
+        self.host.uses(Feature::Pointers);
+        self.host.uses(Feature::Moves);
         let down = self.input.contacts.iter().filter(|contact| contact.state != 0);
         down.map(|contact| Pointer { at: contact.at, pressed: contact.state & PRESSED != 0 })
     }
 
     /// Where a pointer went down since the last step.
     pub fn tap(&self) -> Option<Vec2> {
-        self.host.use_pointers();
+        self.host.uses(Feature::Pointers);
         self.input.contacts.iter().find(|contact| contact.state & PRESSED != 0).map(|contact| contact.at)
     }
 
     /// Where the mouse is, if it moved since the last step with no button down.
     pub fn hover(&self) -> Option<Vec2> {
-        self.host.use_pointers();
-        self.host.use_moves();
+        self.host.uses(Feature::Pointers);
+        self.host.uses(Feature::Moves);
         self.input.hovered.then_some(self.input.hover)
     }
 

@@ -69,6 +69,18 @@ impl Kit {
         to: Vec2,
         draw: impl FnOnce(&mut Self, Vec2),
     ) {
+        let (drawing, way) = self.heading(to);
+        #[cfg(debug_assertions)]
+        self.check_kept(layer_of(slot.wrapping_add(drawing)), self.zoomed(key), &draw);
+        if self.begin_pointing(slot.wrapping_add(drawing), key, way * (length * 0.5), margin) {
+            draw(self, way);
+            self.end_kept();
+        }
+        self.show_pointing(way, to, length);
+    }
+
+    /// Which of a pointing sprite's drawings to show, and the way that it is drawn.
+    fn heading(&self, to: Vec2) -> (u8, Vec2) {
         let (mut drawing, mut way) = (self.boil() as u8, vec2(1.0, 0.0));
         if self.material() == Material::Felt {
             // The nearest heading is a neighbour in a grid of nine, whose last cell takes the number of the middle.
@@ -78,14 +90,14 @@ impl Kit {
             drawing = if column + row == 4 { 4 } else { row * 3 + column };
             way = vec2(f32::from(column) - 1.0, f32::from(row) - 1.0).unit();
         }
-        let middle = way * (length * 0.5);
-        let reach = vec2(middle.x.abs() + margin, middle.y.abs() + margin);
-        #[cfg(debug_assertions)]
-        self.check_kept(layer_of(slot.wrapping_add(drawing)), self.zoomed(key), &draw);
-        if self.begin_sprite(slot.wrapping_add(drawing), key, middle, reach) {
-            draw(self, way);
-            self.end_kept();
-        }
+        (drawing, way)
+    }
+
+    fn begin_pointing(&mut self, slot: u8, key: u32, middle: Vec2, margin: f32) -> bool {
+        self.begin_sprite(slot, key, middle, vec2(middle.x.abs() + margin, middle.y.abs() + margin))
+    }
+
+    fn show_pointing(&mut self, way: Vec2, to: Vec2, length: f32) {
         let (along, aside) = (to * (1.0 / length), to.unit().perp());
         self.show_sprite(along * way.x - aside * way.y, along * way.y + aside * way.x);
     }
@@ -107,7 +119,7 @@ impl Kit {
     #[cfg(debug_assertions)]
     #[track_caller]
     fn check_kept<Drawing>(&mut self, index: usize, key: u32, _: &Drawing) {
-        if self.stage.lavish {
+        if self.host.is_lavish() {
             crate::debug::mistake(format_args!(
                 "`still` and `sprite` do not nest, so the rest of the outer picture is lost: a `Sprite` named in \
                  `game!` may go inside either"
@@ -143,14 +155,14 @@ impl Kit {
         let mark = mark(key);
         let stale = core::mem::replace(&mut self.stage.kept[index % (SPRITES + 1)], mark) != mark;
         if stale {
-            self.stage.lavish = true;
+            self.host.set_lavish(true);
             self.target(Layer::kept(index), size);
         }
         stale
     }
 
     fn end_kept(&mut self) {
-        self.stage.lavish = false;
+        self.host.set_lavish(false);
         self.target_screen();
     }
 }

@@ -111,6 +111,7 @@ pub fn max(a: f32, b: f32) -> f32 {
 }
 
 /// `x` held between `low` and `high`.
+#[inline(never)]
 pub fn clamp(x: f32, low: f32, high: f32) -> f32 {
     min(max(x, low), high)
 }

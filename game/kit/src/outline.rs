@@ -83,8 +83,8 @@ impl Outline {
         let from = self.get(self.length.wrapping_sub(1)).at;
         // This many pieces keep within about a third of a pixel of the curve.
         let pieces = min(sqrt((from + to - control * 2.0).length() * 0.75), 10.0) as u32 + 1;
-        for piece in 1..pieces + 1 {
-            let t = piece as f32 / pieces as f32;
+        for piece in 0..pieces {
+            let t = (piece + 1) as f32 / pieces as f32;
             self.push(from.lerp(control, t).lerp(control.lerp(to, t), t), true);
         }
     }
@@ -133,7 +133,7 @@ impl Kit {
         let (first, last) = if by_pen { (seed % 8 * 4, BLOB_STEPS + 4) } else { (0, BLOB_STEPS) };
         // On a small blob the points between these would lie within a pixel of the outline anyway.
         let size = max(radii.x, radii.y) * self.zoom();
-        let stride = if self.stage.lavish || size > 40.0 {
+        let stride = if self.host.is_lavish() || size > 40.0 {
             1
         } else if size > 6.0 {
             2
@@ -159,7 +159,7 @@ impl Kit {
     pub(crate) fn outline_shows(&self, margin: f32) -> bool {
         let Outline { low, high, .. } = self.outline;
         let beyond = max(low.x - self.view().x, low.y - self.view().y);
-        min(high.x, high.y) > -margin && (beyond < margin || self.stage.lavish)
+        min(high.x, high.y) > -margin && (beyond < margin || self.host.is_lavish())
     }
 
     /// Makes the outline, moved down by `drop`, the canvas's path.

@@ -1,7 +1,12 @@
 //! The page around the game: the device, messages, saves and sharing.
 
-use crate::math::vec2;
+use crate::math::{Vec2, vec2};
 use crate::{Kit, Text};
+
+/// A notice grows with the view.
+pub(crate) fn notice_zoom(view: Vec2) -> f32 {
+    (view.x + view.y) * (1.25 / 1024.0)
+}
 
 impl Kit {
     /// Whether to show touch controls: the device's main pointer is a finger or the screen has been touched, and no key has
@@ -46,7 +51,7 @@ impl Kit {
 
     pub(crate) fn draw_notice(&mut self, y: f32) {
         let view = self.view();
-        self.place(vec2(view.x * 0.5, y), (view.x + view.y) * (1.25 / 1024.0));
+        self.place(vec2(view.x * 0.5, y), notice_zoom(view));
         for row in 0.. {
             let mut line = Text::new("");
             while let byte @ 1.. = self.host.notice_byte(row, line.len(), y as u32) {
@@ -71,7 +76,7 @@ impl Kit {
     /// It never replaces what another tab has saved since this one [loaded](Self::load): the game is asked to
     /// [follow](crate::Game::follow_save) that instead.
     pub fn save(&mut self, version: u8, bytes: &[u8]) {
-        self.host.save(self.name.unwrap_or_default(), version, bytes);
+        self.host.save(version, bytes);
     }
 
     /// Fills `bytes` from the save, and says whether it did.
@@ -79,7 +84,7 @@ impl Kit {
     /// A save that is damaged, or has another version or length, gets a notice and leaves `bytes` alone. Players can
     /// still forge one, so check the values.
     pub fn load(&mut self, version: u8, bytes: &mut [u8]) -> bool {
-        self.host.load(self.name.unwrap_or_default(), version, bytes)
+        self.host.load(version, bytes)
     }
 
     /// The bytes in the address's `#fragment`, once for each link that the player opens. Call it in every step.
@@ -108,7 +113,7 @@ impl Kit {
         self.begin_picture();
         draw(self);
         self.finish_picture();
-        self.host.share_card(self.name.unwrap_or_default());
+        self.host.share_card();
         self.set_view(view, ratio);
     }
 }

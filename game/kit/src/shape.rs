@@ -27,6 +27,7 @@ pub struct Shape<'a> {
 
 impl Kit {
     /// A wobbly ellipse, turned clockwise by `angle` radians.
+    #[inline(always)]
     pub fn oval(&mut self, centre: Vec2, radii: Vec2, angle: f32, seed: u32) -> Shape<'_> {
         self.outline_blob(centre, Vec2::from_angle(angle), radii, 0.0, seed);
         Shape { kit: self, straight: false }
@@ -36,20 +37,27 @@ impl Kit {
     pub fn capsule(&mut self, from: Vec2, to: Vec2, radius: f32, seed: u32) -> Shape<'_> {
         // The nudge gives a sausage of no length a direction.
         let along = to - from + vec2(0.01, 0.0);
-        self.outline_blob(from.lerp(to, 0.5), along.unit(), vec2(radius, radius), along.length() / 2.0, seed);
+        let length = along.length();
+        self.outline_blob(from.lerp(to, 0.5), along / length, vec2(radius, radius), length / 2.0, seed);
         Shape { kit: self, straight: false }
     }
 
     /// Straight lines from point to point.
+    #[inline(always)]
     pub fn path(&mut self, points: &[Vec2], seed: u32) -> Shape<'_> {
+        self.outline_path(points, seed);
+        Shape { kit: self, straight: true }
+    }
+
+    fn outline_path(&mut self, points: &[Vec2], seed: u32) {
         self.outline.clear(seed);
         for &point in points {
             self.outline.push(self.to_view(point), true);
         }
-        Shape { kit: self, straight: true }
     }
 
     /// A [`path`](Self::path) that returns to its first point.
+    #[inline(always)]
     pub fn polygon(&mut self, points: &[Vec2], seed: u32) -> Shape<'_> {
         let shape = self.path(points, seed);
         if !points.is_empty() {
@@ -67,15 +75,15 @@ impl Kit {
     /// A smooth line from the first point to the last, which leans towards those between. Repeat a point for a corner.
     pub fn curve(&mut self, points: &[Vec2], seed: u32) -> Shape<'_> {
         self.outline.clear(seed);
-        let mut control = Vec2::ZERO;
-        for (index, &point) in points.iter().enumerate() {
-            let (point, last) = (self.to_view(point), index + 1 == points.len());
-            if index > 1 {
-                self.outline.bend(control, if last { point } else { control.lerp(point, 0.5) });
-            } else if index == 0 || last {
-                self.outline.push(point, true);
+        if let [first, between @ .., last] = points {
+            self.outline.push(self.to_view(*first), true);
+            for (index, &control) in between.iter().enumerate() {
+                let to = between.get(index + 1).map_or(*last, |&next| control.lerp(next, 0.5));
+                self.outline.bend(self.to_view(control), self.to_view(to));
             }
-            control = point;
+            if between.is_empty() {
+                self.outline.push(self.to_view(*last), true);
+            }
         }
         Shape { kit: self, straight: false }
     }
@@ -114,7 +122,7 @@ impl Shape<'_> {
             let (from, Point { at: to, .. }) = (outline.get(index - 1).at, outline.get(index));
             let length = (to - from).length();
             while ahead < length && holes < 2 * MOST_STITCHES {
-                let stray = (to - from).unit().perp() * (rng.range(-0.375, 0.375) * width);
+                let stray = (to - from).perp() * (rng.range(-0.375, 0.375) * width / length);
                 outline.push(from.lerp(to, ahead / length) + stray, holes % 2 == 1);
                 ahead += width * rng.range(0.875, 1.125) * if holes % 2 == 0 { 3.5 } else { 3.0 };
                 holes += 1;

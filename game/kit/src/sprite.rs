@@ -52,7 +52,7 @@ impl Sprite {
     /// that, and is redrawn only with it.
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn draw(self, kit: &mut Kit, key: u32, middle: Vec2, reach: impl Into<Vec2>, draw: impl FnOnce(&mut Kit)) {
-        if kit.stage.lavish { draw_within(kit, draw) } else { kit.sprite(self.0, key, middle, reach, draw) }
+        if kit.host.is_lavish() { draw_within(kit, draw) } else { kit.sprite(self.0, key, middle, reach, draw) }
     }
 }
 
@@ -61,7 +61,7 @@ impl PointingSprite {
     /// towards `to`, and keeps its `length`.
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn draw(self, kit: &mut Kit, key: u32, length: f32, margin: f32, to: Vec2, draw: impl FnOnce(&mut Kit, Vec2)) {
-        if kit.stage.lavish {
+        if kit.host.is_lavish() {
             draw_within(kit, |kit| draw(kit, to.unit()))
         } else {
             kit.pointing_sprite(self.0, key, length, margin, to, draw)

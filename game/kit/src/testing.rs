@@ -28,7 +28,9 @@ use crate::game::{Declared, Driver};
 pub use crate::host::Host;
 use crate::host::MISTAKES;
 use crate::input::phase;
-use crate::math::{Vec2, vec2};
+use crate::math::{Rect, Vec2, vec2};
+use crate::page::notice_zoom;
+use crate::text::{LABEL_SIZE, text_width};
 use crate::{Color, Key, Kit, Material, STEPS_PER_SECOND};
 
 /// A game in a make-believe browser. It starts at its first step or frame, so set up its [`Host`] before that.
@@ -95,6 +97,7 @@ impl<G: Declared> Harness<G> {
     pub fn frame(&mut self, milliseconds: f32) -> Picture {
         self.host().commands.clear();
         self.host().lettering.clear();
+        self.host().lettering_boxes.clear();
         self.host().easel.clear_screen();
         self.tell_host();
         self.driver.frame(milliseconds, self.view.x, self.view.y, 1.0, !self.focused);
@@ -104,6 +107,17 @@ impl<G: Declared> Harness<G> {
     /// Whether the uppermost opaque piece at a pixel of the latest frame has this colour. Lines and tints do not count.
     pub fn shows(&self, at: Vec2, color: Color) -> bool {
         self.driver.kit.host.easel.paint_at(at) == Some(self.driver.kit.paint(color))
+    }
+
+    /// Draws the picture afresh, and gives the texts that a notice of one line would cover.
+    pub fn covered_by_notice(&mut self, notice: &str) -> Vec<String> {
+        self.kit().stage.kept.fill(0);
+        self.frame(0.0);
+        let middle = vec2(self.view.x / 2.0, self.driver.game.notice_height(&self.driver.kit));
+        let size = vec2(text_width(notice, LABEL_SIZE), LABEL_SIZE) * notice_zoom(self.view);
+        let (place, host) = (Rect { top_left: middle - size / 2.0, size }, self.host());
+        let texts = host.lettering.iter().zip(&host.lettering_boxes);
+        texts.filter(|(_, own)| own.overlaps(place)).map(|(text, _)| text.clone()).collect()
     }
 
     /// Holds a key down, or lets it go.

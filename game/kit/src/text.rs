@@ -8,7 +8,7 @@ use crate::{Color, Kit, Material};
 const GRID_HEIGHT: f32 = 6.0;
 /// Letters are a little narrower than their grid.
 const NARROWING: f32 = 0.88;
-const LABEL_SIZE: f32 = 7.0;
+pub(crate) const LABEL_SIZE: f32 = 7.0;
 const TEXT_CAPACITY: usize = 95;
 /// From one line to the next, in capitals.
 const LINE_PITCH: f32 = 1.7;
@@ -85,9 +85,9 @@ impl Kit {
 
     /// A few words in ink on a strip of paper, which read over any picture. They are 7 tall, and centred on `at`.
     pub fn label(&mut self, text: &str, at: Vec2) {
-        let half = vec2(text_width(text, LABEL_SIZE) * 0.5 - 2.0, 0.0);
+        let half = text_width(text, LABEL_SIZE) * 0.5 - 2.0;
         let material = self.material();
-        let strip = self.capsule(at - half, at + half, 9.0, 0);
+        let strip = self.capsule(vec2(at.x - half, at.y), vec2(at.x + half, at.y), 9.0, 0);
         match material {
             Material::Felt => strip.solid(Color::PAPER),
             Material::Pen => {
@@ -138,6 +138,8 @@ impl Kit {
             }
             left += advance(character) * NARROWING * unit;
         }
+        #[cfg(not(target_arch = "wasm32"))]
+        self.host.lettering_boxes.push(crate::math::Rect { top_left: self.outline.low, size: self.outline.size() });
         let height = size * self.zoom();
         self.stroke_outline(
             0.6 + height * if self.material() == Material::Felt { 0.11 } else { 0.085 },

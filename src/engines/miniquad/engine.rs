@@ -30,7 +30,7 @@ pub const KIND: EngineKind = EngineKind {
 
 /// Plugins and the user's own code may call any export, and supply or replace any import.
 pub const LINKAGE: Linkage =
-    Linkage { imports: &[], exports: &[], module: None, import_table: Some("env"), is_open: false };
+    Linkage { imports: &[], exports: &[], module: None, import_table: Some("env"), marker: None, is_open: false };
 
 const CANVAS: &str = include_str!("../../../templates/glue/canvas.html");
 /// What pages call `gl.js`, its plugins, and bundles of them.
@@ -60,7 +60,7 @@ fn trim(interface: &ModuleInterface, scripts: &mut [&mut Source]) -> Result<Vec<
 }
 
 fn host(input: &Candidate) -> Hosting {
-    let Candidate { compiled, interface, script, offline, .. } = *input;
+    let Candidate { compiled, interface, scripts, offline, .. } = *input;
     if !input.is_game || !is_used(interface) {
         return Ok(None);
     }
@@ -70,7 +70,7 @@ fn host(input: &Candidate) -> Hosting {
             .help("build a binary or an example: see --bin and --example"));
     }
     let mut packages = compiled.packages.clone();
-    if packages.is_empty() && !script.is_some_and(|script| is_runtime(&script.text)) {
+    if packages.is_empty() && !scripts.iter().any(|script| is_runtime(&script.text)) {
         packages = crates::fetch(&compiled.module, interface, offline)?;
     }
     // A fork may go by another name.

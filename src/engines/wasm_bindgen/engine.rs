@@ -50,6 +50,7 @@ pub const LINKAGE: Linkage = Linkage {
     exports: &["__wbg_", "__wbindgen_", "__externref_", "__wasm_bindgen_func_elem_", "_dyn_core__", "wasm_bindgen__"],
     module: Some("_bg.js"),
     import_table: None,
+    marker: None,
     is_open: false,
 };
 

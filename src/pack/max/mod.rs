@@ -5,6 +5,8 @@
 //! stream, and the rest of the archive as it is. The model first learns from the decoder's code, which is there anyway.
 
 mod coder;
+mod designs;
+mod facts;
 mod lanes;
 mod model;
 #[cfg(test)]
@@ -21,11 +23,12 @@ use super::progress::Progress;
 use crate::shrink;
 use crate::support::cache;
 use crate::support::error::Result;
+use coder::Parts;
 pub use coder::Strength;
 
 /// The decoder's one export.
 const DECODE: &str = "a";
-/// Decoding this much takes a browser some eight seconds. What lies beyond is left to deflate.
+/// Decoding this much takes a browser some ten seconds. What lies beyond is left to deflate.
 pub const MOST_MODELLED: usize = 4_000_000;
 /// Decoding more than this takes long enough to call for a progress bar.
 const MOST_WITHOUT_PROGRESS: usize = 150_000;
@@ -46,23 +49,23 @@ struct MaxLayout {
     coded: Range<usize>,
     // In the archive.
     modelled: usize,
-    code: Range<usize>,
+    parts: Parts,
 }
 
 impl Codec for Strength {
     fn write(&self, archive: &Archive, wasm_opt: Option<&Path>) -> Result<(Vec<u8>, usize)> {
         let (strength, decoder) = (*self, &decoder(*self, wasm_opt)?[..]);
         let modelled = &archive.bytes()[..archive.compressible.min(MOST_MODELLED)];
-        let code = code_in(&archive.bytes()[..archive.lengths.module]);
-        let encode = || Ok(coder::encode(strength, &decoder[code_in(decoder)], modelled, code.clone()));
-        let coded = cache::remember("max", &[modelled, decoder, format!("{strength:?} {code:?}").as_bytes()], encode)?;
+        let parts @ Parts { code, .. } = &parts_of(&archive.bytes()[..archive.lengths.module]);
+        let encode = || Ok(coder::encode(strength, &decoder[code_in(decoder)], modelled, parts));
+        let coded = cache::remember("max", &[modelled, decoder, format!("{strength:?} {parts:?}").as_bytes()], encode)?;
         let mut front = Vec::new();
         format::write_numbers(&mut front, &[decoder.len(), coded.len(), modelled.len(), code.start, code.end]);
         Ok(([&front, decoder, &coded].concat(), modelled.len()))
     }
 
     fn estimate(&self, module: &[u8]) -> usize {
-        coder::encode(*self, &[], module, code_in(module)).len()
+        coder::encode(*self, &[], module, &parts_of(module)).len()
     }
 
     fn price(&self) -> usize {
@@ -70,6 +73,7 @@ impl Codec for Strength {
     }
 
     fn read(&self, body: &[u8], start: usize) -> Result<Box<dyn Layout>, Damage> {
+        let [module_end] = format::read_numbers(&mut &body[..start])?;
         let mut rest = &body[start..];
         let [decoder_length, coded_length, modelled, code_start, code_end] = format::read_numbers(&mut rest)?;
         if modelled > MOST_MODELLED {
@@ -83,7 +87,8 @@ impl Codec for Strength {
         if primer.len() > MOST_MODELLED {
             return Err("its decoder is too long");
         }
-        Ok(Box::new(MaxLayout { strength: *self, decoder, primer, coded, modelled, code: code_start..code_end }))
+        let parts = Parts { module_end, code: code_start..code_end };
+        Ok(Box::new(MaxLayout { strength: *self, decoder, primer, coded, modelled, parts }))
     }
 }
 
@@ -97,7 +102,7 @@ impl Layout for MaxLayout {
     }
 
     fn script(&self) -> Option<DecodingScript> {
-        let Self { decoder, primer, code, .. } = self;
+        let Self { decoder, primer, parts: Parts { code, .. }, .. } = self;
         let values = vec![
             ("DECODER_START", decoder.start),
             ("PRIMER_START", primer.start),
@@ -133,10 +138,14 @@ impl MaxLayout {
             &body[self.primer.clone()],
             &body[self.coded.clone()],
             self.modelled,
-            self.code.clone(),
+            &self.parts,
             each_byte,
         )
     }
+}
+
+fn parts_of(module: &[u8]) -> Parts {
+    Parts { module_end: module.len(), code: code_in(module) }
 }
 
 /// Where a module's function bodies are. Anything else has none.

@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 use wasmi::{Caller, Engine, Linker, Module, Store};
 
-use super::Strength::{Full, Light};
+use super::Strength::{First, Full, Light};
+use super::facts::Part;
 use super::*;
 
 static DECODER: LazyLock<Vec<u8>> = LazyLock::new(|| decoder(Full, None).unwrap());
 
-/// Empty, tiny, random, repetitive and malformed inputs, each with the range that is to be read as code.
-fn inputs(seed: u64) -> Vec<(Vec<u8>, Range<usize>)> {
+/// Empty, tiny, random, repetitive and malformed inputs, each with the parts that it is to be read as.
+fn inputs(seed: u64) -> Vec<(Vec<u8>, Parts)> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut noise = |length| Vec::from_iter(std::iter::repeat_with(|| random.u8(..)).take(length));
     let mut mangled = DECODER.clone();
@@ -30,13 +31,14 @@ fn inputs(seed: u64) -> Vec<(Vec<u8>, Range<usize>)> {
     ];
     let with_range = |bytes: Vec<u8>| {
         let ranges = [0..0, 0..bytes.len(), random.usize(..=bytes.len())..random.usize(..=bytes.len())];
-        (bytes, random.choice(ranges).unwrap())
+        let parts = Parts { module_end: random.usize(..=bytes.len()), code: random.choice(ranges).unwrap() };
+        (bytes, parts)
     };
     samples.into_iter().map(with_range).collect()
 }
 
 /// Decodes as the loader does.
-fn decode_in_wasm(decoder: &[u8], primer: &[u8], stream: &[u8], length: usize, code: Range<usize>) -> Vec<u8> {
+fn decode_in_wasm(decoder: &[u8], primer: &[u8], stream: &[u8], length: usize, parts: &Parts) -> Vec<u8> {
     let engine = Engine::default();
     let mut linker = Linker::new(&engine);
     let next_byte = |mut caller: Caller<std::vec::IntoIter<u8>>| u32::from(caller.data_mut().next().unwrap());
@@ -44,9 +46,9 @@ fn decode_in_wasm(decoder: &[u8], primer: &[u8], stream: &[u8], length: usize, c
     let mut store = Store::new(&engine, Vec::from(stream).into_iter());
     let instance = linker.instantiate_and_start(&mut store, &Module::new(&engine, decoder).unwrap()).unwrap();
     let decode = instance.get_typed_func::<(u32, u32), u32>(&store, DECODE).unwrap();
-    let mut decode = |is_code: bool, known| decode.call(&mut store, (is_code.into(), known)).unwrap() as u8;
-    primer.iter().for_each(|&byte| assert_eq!(decode(true, u32::from(byte) + 256), byte));
-    (0..length).map(|at| decode(code.contains(&at), 0)).collect()
+    let mut decode = |part: Part, known| decode.call(&mut store, (part as u32, known)).unwrap() as u8;
+    primer.iter().for_each(|&byte| assert_eq!(decode(Part::Code, u32::from(byte) + 256), byte));
+    (0..length).map(|at| decode(parts.at(at), 0)).collect()
 }
 
 #[test]
@@ -54,23 +56,19 @@ fn any_input_comes_back_from_both_decoders() {
     for (seed, strength) in (0..3).flat_map(|seed| [(seed, Light), (seed, Full)]) {
         let decoder = super::decoder(strength, None).unwrap();
         let primer = &DECODER[code_in(&DECODER)][..seed as usize * 50];
-        for (bytes, code) in inputs(seed) {
-            let stream = coder::encode(strength, primer, &bytes, code.clone());
-            assert_eq!(
-                coder::decode(strength, primer, &stream, bytes.len(), code.clone(), |_| ()),
-                bytes,
-                "seed {seed}"
-            );
-            assert_eq!(decode_in_wasm(&decoder, primer, &stream, bytes.len(), code), bytes, "seed {seed}");
+        for (bytes, parts) in inputs(seed) {
+            let stream = coder::encode(strength, primer, &bytes, &parts);
+            assert_eq!(coder::decode(strength, primer, &stream, bytes.len(), &parts, |_| ()), bytes, "seed {seed}");
+            assert_eq!(decode_in_wasm(&decoder, primer, &stream, bytes.len(), &parts), bytes, "seed {seed}");
         }
     }
 }
 
 #[test]
 fn any_stream_decodes_to_something() {
-    for (stream, code) in inputs(7) {
-        for strength in [Light, Full] {
-            assert_eq!(coder::decode(strength, &[], &stream, 1_000, code.clone(), |_| ()).len(), 1_000);
+    for (stream, parts) in inputs(7) {
+        for strength in [Light, Full, First] {
+            assert_eq!(coder::decode(strength, &[], &stream, 1_000, &parts, |_| ()).len(), 1_000);
         }
     }
 }
@@ -78,7 +76,8 @@ fn any_stream_decodes_to_something() {
 #[test]
 fn following_instructions_pays() {
     let code = code_in(&DECODER);
-    let [as_code, as_data] = [code, 0..0].map(|code| coder::encode(Full, &[], &DECODER, code).len());
+    let [as_code, as_data] =
+        [code, 0..0].map(|code| coder::encode(Full, &[], &DECODER, &Parts { module_end: 0, code }).len());
     assert!(as_code < as_data && as_code < crate::pack::zlib::estimate(&DECODER), "{as_code} against {as_data}");
 }
 
@@ -86,8 +85,8 @@ fn following_instructions_pays() {
 fn noise_hardly_grows_and_repeats_all_but_vanish() {
     let mut noise = vec![0; 4_000];
     fastrand::Rng::with_seed(1).fill(&mut noise);
-    assert!(coder::encode(Full, &[], &noise, 0..0).len() < 4_100);
-    assert!(coder::encode(Full, &[], &noise[..40].repeat(100), 0..0).len() < 120);
+    assert!(coder::encode(Full, &[], &noise, &Parts::default()).len() < 4_100);
+    assert!(coder::encode(Full, &[], &noise[..40].repeat(100), &Parts::default()).len() < 120);
 }
 
 #[test]

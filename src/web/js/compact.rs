@@ -138,6 +138,12 @@ mod tests {
     }
 
     #[test]
+    fn a_block_of_glue_is_opened_only_if_it_declares_nothing() {
+        let glue = minifiable("a(); { b(); c() } { let d = e(); f(d) } if (g) { h() } else { i(); j() }");
+        assert_eq!(compacted(&glue), "a();b();c();{let t=e();f(t)}if(g)h();else{i();j()}");
+    }
+
+    #[test]
     fn licences_are_handed_over_whole() {
         let header = "// Shake 1.0\n// Copyright its authors\n// Use it freely.";
         let script = format!("{header}\n\n// a note\na(); /*! MIT */ {}", minifiable("/** @license BSD */ b()"));

@@ -119,7 +119,7 @@ mod tests {
             const N = 2, M = 3; const HALF = 0.5; let unused = HALF / 4; const made = make(); let size = 7; size++;
             { const N = 8; const TWO = 2; show(N, { TWO }, TWO.toFixed()) } })()";
         let expected = "const PAGES=1;(()=>{show(()=>({N:t,text:t.toFixed(),PAGES,size:i}));\
-            const t=2,n=3;let r=make();let i=7;i++;{show(8,{TWO:2},2 .toFixed())}})();";
+            const t=2,n=3;let r=make();let i=7;i++;show(8,{TWO:2},2 .toFixed())})();";
         assert_eq!(minify(script, Names::Shorten).unwrap(), expected);
         assert!(minify("(() => { const N = 2; eval('N') })()", Names::Shorten).unwrap().contains("const N=2"));
     }

@@ -25,7 +25,7 @@ pub fn minify(script: &str, names: Names) -> Result<String> {
     let script = constants::fold(script)?;
     let allocator = Allocator::default();
     let mut program = parse_without_parentheses(&allocator, &script, Goal::Classic).expect("pruning has parsed it");
-    DropEmptyStatements.visit_program(&mut program);
+    Tidy.visit_program(&mut program);
     let keep_names = match names {
         Names::Shorten => MangleOptionsKeepNames::all_false(),
         Names::KeepVisible => MangleOptionsKeepNames::all_true(),
@@ -39,12 +39,31 @@ pub fn minify(script: &str, names: Names) -> Result<String> {
     Ok(printer.build(&program).code.trim_end().to_owned())
 }
 
-/// Linking and pruning leave one in the place of each statement that they remove.
-struct DropEmptyStatements;
+/// Linking and pruning leave an empty statement in the place of each that they remove, and the block of a branch that they
+/// have settled.
+struct Tidy;
 
-impl<'a> VisitMut<'a> for DropEmptyStatements {
+impl<'a> VisitMut<'a> for Tidy {
+    fn visit_statement(&mut self, statement: &mut Statement<'a>) {
+        walk_mut::walk_statement(self, statement);
+        if let Statement::BlockStatement(block) = statement
+            && let [Statement::ExpressionStatement(_)] = &block.body[..]
+        {
+            *statement = block.body.remove(0);
+        }
+    }
+
     fn visit_statements(&mut self, statements: &mut ArenaVec<'a, Statement<'a>>) {
         statements.retain(|statement| !matches!(statement, Statement::EmptyStatement(_)));
         walk_mut::walk_statements(self, statements);
+        let declares_nothing = |own: &Statement| matches!(own, Statement::ExpressionStatement(_));
+        for at in (0..statements.len()).rev() {
+            if let Statement::BlockStatement(block) = &mut statements[at]
+                && block.body.iter().all(declares_nothing)
+            {
+                let inner = Vec::from_iter(block.body.drain(..));
+                statements.splice(at..=at, inner);
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt::Arguments;
 use super::easel::Easel;
 use crate::canvas::Command;
 use crate::debug::Report;
-use crate::math::Rng;
+use crate::math::{Rect, Rng};
 use crate::{Key, STEPS_PER_SECOND, Tone, Tune};
 
 const NOTICE_STEPS: u32 = 7 * STEPS_PER_SECOND;
@@ -65,7 +65,10 @@ pub struct Host {
     pub shared_cards: usize,
     /// Every text lettered in the latest picture.
     pub lettering: Vec<String>,
+    /// The box around each of them, in pixels of the view or of its sprite.
+    pub lettering_boxes: Vec<Rect>,
     pub(crate) felt: bool,
+    is_lavish: bool,
     pub(crate) touch_device: bool,
     pub(crate) reduced_motion: bool,
     notice_steps: u32,
@@ -90,7 +93,9 @@ impl Host {
         shared_links: Vec::new(),
         shared_cards: 0,
         lettering: Vec::new(),
+        lettering_boxes: Vec::new(),
         felt: false,
+        is_lavish: false,
         touch_device: false,
         reduced_motion: false,
         notice_steps: 0,
@@ -101,6 +106,14 @@ impl Host {
     pub(crate) fn paint(&mut self, commands: &[Command]) {
         self.commands.extend(commands);
         self.easel.play(commands);
+    }
+
+    pub(crate) fn is_lavish(&self) -> bool {
+        self.is_lavish
+    }
+
+    pub(crate) fn set_lavish(&mut self, is_lavish: bool) {
+        self.is_lavish = is_lavish;
     }
 
     pub(crate) fn is_felt(&mut self, materials: &str) -> bool {
@@ -169,11 +182,7 @@ impl Host {
         self.layout.iter().find(|(key, _)| key.0 == slot).map_or(0, |(_, letter)| *letter as u8)
     }
 
-    pub(crate) fn use_gamepads(&self) {}
-
-    pub(crate) fn use_pointers(&self) {}
-
-    pub(crate) fn use_moves(&self) {}
+    pub(crate) fn uses(&self, _feature: super::Feature) {}
 
     /// A step's time passes.
     pub(crate) fn tick(&mut self) {
@@ -196,11 +205,11 @@ impl Host {
         self.link_in_address = false;
     }
 
-    pub(crate) fn save(&mut self, _name: &str, version: u8, bytes: &[u8]) {
+    pub(crate) fn save(&mut self, version: u8, bytes: &[u8]) {
         self.save = Some((version, bytes.into()));
     }
 
-    pub(crate) fn load(&mut self, _name: &str, version: u8, bytes: &mut [u8]) -> bool {
+    pub(crate) fn load(&mut self, version: u8, bytes: &mut [u8]) -> bool {
         let Some((saved_version, saved)) = &self.save else { return false };
         let usable = *saved_version == version && saved.len() == bytes.len();
         if usable {
@@ -230,7 +239,7 @@ impl Host {
         self.lettering.clear();
     }
 
-    pub(crate) fn share_card(&mut self, _name: &str) {
+    pub(crate) fn share_card(&mut self) {
         self.shared_cards += 1;
     }
 }

@@ -5,6 +5,7 @@ use core::cell::UnsafeCell;
 use core::fmt::{self, Arguments, Write};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::Feature;
 use crate::canvas::Command;
 use crate::debug::Report;
 use crate::{Tone, Tune};
@@ -34,6 +35,9 @@ unsafe extern "C" {
     safe fn kit_uses_gamepads();
     safe fn kit_uses_pointers();
     safe fn kit_uses_moves();
+    safe fn kit_uses_keys();
+    safe fn kit_uses_blur();
+    safe fn kit_uses_overlay();
     safe fn kit_keep_pace();
     safe fn kit_save_changed() -> bool;
     safe fn kit_close_link();
@@ -45,9 +49,11 @@ unsafe extern "C" {
     fn kit_share_card(name: *const u8, length: usize);
 }
 
-unsafe extern "C" {
-    /// `game!` defines this as a constant, which link-time optimisation folds, dropping the other material's code.
+// `game!` defines these as constants, which link-time optimisation folds. That drops the code of a material that the game
+// does not carry.
+unsafe extern "Rust" {
     safe fn kit_materials() -> u32;
+    safe fn kit_name() -> &'static str;
 }
 
 /// One bit for each material that the game carries: 1 for pen, 2 for felt.
@@ -142,6 +148,10 @@ fn expect_news() {
     HAS_NEWS.store(true, Relaxed);
 }
 
+/// Whether drawing goes to the still or a sprite, where time is no object. In a game that has neither, nothing sets this,
+/// and the code for rich felt is left out.
+static IS_LAVISH: AtomicBool = AtomicBool::new(false);
+
 pub(crate) struct Host;
 
 // SAFETY, for every call below: each pointer comes from a live reference, and goes with that reference's length.
@@ -150,6 +160,14 @@ impl Host {
 
     pub fn paint(&mut self, commands: &[Command]) {
         unsafe { kit_paint(commands.as_ptr(), commands.len()) }
+    }
+
+    pub fn is_lavish(&self) -> bool {
+        IS_LAVISH.load(Relaxed)
+    }
+
+    pub fn set_lavish(&mut self, is_lavish: bool) {
+        IS_LAVISH.store(is_lavish, Relaxed);
     }
 
     pub fn is_felt(&mut self, materials: &str) -> bool {
@@ -222,20 +240,20 @@ impl Host {
         kit_key_letter(slot.into()) as u8
     }
 
-    /// It does nothing, but the runtime listens to gamepads only for a module that imports it.
-    pub fn use_gamepads(&self) {
-        expect_news();
-        kit_uses_gamepads();
-    }
-
-    /// The same for pointers.
-    pub fn use_pointers(&self) {
-        kit_uses_pointers();
-    }
-
-    /// And for their moves.
-    pub fn use_moves(&self) {
-        kit_uses_moves();
+    /// These imports do nothing, and the build removes them. The runtime keeps a feature only for a module that had one.
+    #[inline(always)]
+    pub fn uses(&self, feature: Feature) {
+        match feature {
+            Feature::Keys => kit_uses_keys(),
+            Feature::Gamepads => {
+                expect_news();
+                kit_uses_gamepads();
+            }
+            Feature::Pointers => kit_uses_pointers(),
+            Feature::Moves => kit_uses_moves(),
+            Feature::Blur => kit_uses_blur(),
+            Feature::Overlay => kit_uses_overlay(),
+        }
     }
 
     pub fn tick(&mut self) {}
@@ -252,12 +270,14 @@ impl Host {
         kit_close_link();
     }
 
-    pub fn save(&mut self, name: &str, version: u8, bytes: &[u8]) {
+    pub fn save(&mut self, version: u8, bytes: &[u8]) {
+        let name = kit_name();
         expect_news();
         unsafe { kit_save(name.as_ptr(), name.len(), version.into(), bytes.as_ptr(), bytes.len()) }
     }
 
-    pub fn load(&mut self, name: &str, version: u8, bytes: &mut [u8]) -> bool {
+    pub fn load(&mut self, version: u8, bytes: &mut [u8]) -> bool {
+        let name = kit_name();
         expect_news();
         unsafe { kit_load(name.as_ptr(), name.len(), version.into(), bytes.as_mut_ptr(), bytes.len()) }
     }
@@ -276,7 +296,8 @@ impl Host {
         kit_begin_card();
     }
 
-    pub fn share_card(&mut self, name: &str) {
+    pub fn share_card(&mut self) {
+        let name = kit_name();
         expect_news();
         unsafe { kit_share_card(name.as_ptr(), name.len()) }
     }

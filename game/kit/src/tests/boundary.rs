@@ -53,7 +53,7 @@ fn the_runtime_supplies_exactly_the_imports_with_as_many_parameters() {
             let (name, rest) = line.split_once('(').unwrap();
             (name.to_owned(), rest.split(')').next().unwrap().split_terminator(',').count())
         };
-        lines.map(signature).filter(|(name, _)| name != "materials").collect()
+        lines.map(signature).filter(|(name, _)| !["materials", "name"].contains(&name.as_str())).collect()
     };
     let imports = signatures(include_str!("../host/web.rs"), &["    fn kit_", "    safe fn kit_"]);
     assert!(imports.len() > 10);

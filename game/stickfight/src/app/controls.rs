@@ -41,6 +41,10 @@ const NAMED: (&str, [Key; 8]) = ("ADWSJKLM", {
     [a, d, w, s, j, k, l, MUTE]
 });
 
+/// What QWERTY prints on player 2's keys for cut, heavy and guard, and where among the keys those start.
+const SIGNS: &[u8] = b",./";
+const FIRST_SIGN: usize = 4;
+
 pub const MUTE: Key = Key::code("KeyM");
 
 /// Words about keys, in which each letter that stands alone becomes what the player's keyboard prints in its place.
@@ -57,6 +61,12 @@ pub fn as_printed(kit: &Kit, words: &str) -> Text {
         };
     }
     text
+}
+
+/// The name of one of player 2's three signs, which is a word where the layout has the usual one.
+pub fn sign_name(kit: &Kit, index: usize, usual: &str) -> Text {
+    let name = kit.key_name(KEYS[1][FIRST_SIGN + index % SIGNS.len()], usual);
+    if name.as_bytes().first() == SIGNS.get(index) { Text::new(usual) } else { name }
 }
 
 /// Whether a key, or a button of either gamepad, has just been pressed.

@@ -240,7 +240,11 @@ fn draw_controls(kit: &mut Kit, y: f32) {
                 vec2(if column == 0 { -176.0 } else { column as f32 * 80.0 - 140.0 }, y + (row as f32 - 4.5) * 21.0);
             let color = if row == 0 || column == 0 { hud::legible(kit, Color::PLAYER) } else { Color::INK };
             let words = cell(CONTROLS, row, column);
-            let words = if column == 3 { Text::new(words) } else { controls::as_printed(kit, words) };
+            let words = match (column, row) {
+                (3, _) => Text::new(words),
+                (2, 4..7) => controls::sign_name(kit, row - 4, words),
+                _ => controls::as_printed(kit, words),
+            };
             kit.text(&words, at, 10.0, color, Align::Left);
         }
     }

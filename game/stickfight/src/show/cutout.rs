@@ -44,14 +44,12 @@ pub struct Cutout {
 
 impl Cutout {
     /// Puts the (0, 0) of `draw` at a point of the world, mirrored if `scale` is negative.
-    pub fn paste(&self, kit: &mut Kit, at: Vec2, scale: f32, draw: &dyn Fn(&mut Kit)) {
-        let reach = vec2((self.reach.x + self.middle.x.abs()) * scale.abs(), 0.0);
-        if kit.to_view(at + reach).x < 0.0 || kit.to_view(at - reach).x > kit.view().x {
-            return;
+    pub fn paste(&self, kit: &mut Kit, at: Vec2, scale: f32, draw: impl FnOnce(&mut Kit)) {
+        if is_in_view(kit, at, (self.reach.x + self.middle.x.abs()) * scale.abs()) {
+            let camera = focus(kit, at, scale);
+            kit.sprite(self.slot, self.key, self.middle, self.reach, draw);
+            kit.place(camera.0, camera.1);
         }
-        let camera = focus(kit, at, scale);
-        kit.sprite(self.slot, self.key, self.middle, self.reach, draw);
-        kit.place(camera.0, camera.1);
     }
 }
 
@@ -71,13 +69,18 @@ pub struct Part {
 
 impl Part {
     /// Lays it between two points of the world, mirrored if `scale` is negative. `draw` is told which way to point it.
-    pub fn lay(&self, kit: &mut Kit, from: Vec2, to: Vec2, scale: f32, draw: &dyn Fn(&mut Kit, Vec2)) {
+    pub fn lay(&self, kit: &mut Kit, from: Vec2, to: Vec2, scale: f32, draw: impl FnOnce(&mut Kit, Vec2)) {
         let camera = focus(kit, from, scale);
         let slot = PARTS + (self.index * 2 + self.side as u8) * POINTING_SLOTS;
         let span = vec2((to.x - from.x) / scale, (to.y - from.y) / scale.abs());
         kit.pointing_sprite(slot, self.key, self.length, self.margin, span, draw);
         kit.place(camera.0, camera.1);
     }
+}
+
+fn is_in_view(kit: &Kit, at: Vec2, reach: f32) -> bool {
+    let reach = vec2(reach, 0.0);
+    kit.to_view(at + reach).x >= 0.0 && kit.to_view(at - reach).x <= kit.view().x
 }
 
 /// Places the next sprite at a point of the world, with a zoom that never changes. Returns the camera's origin and zoom.

@@ -71,11 +71,11 @@ impl Figure {
         let forward = up.perp() * body.facing;
         let (foot, spread) = (vec2(body.hips.x, 1.0), max(scale + fighter.at.y * 0.004, 0.3));
         let shadow = Cutout { slot: cutout::SHADOW, key: 0, middle: Vec2::ZERO, reach: vec2(38.0, 11.0) };
-        shadow.paste(kit, foot, spread, &|kit| kit.shadow(Vec2::ZERO, SHADOW_RADIUS));
+        shadow.paste(kit, foot, spread, |kit| kit.shadow(Vec2::ZERO, SHADOW_RADIUS));
         if hat == Art::Headband && fighter.action != Action::Down {
             let knot = body.head - vec2(11.0 * body.facing, 5.0);
             let tails = Part { side, index: RIBBON, key: 0, length: RIBBON_LENGTH, margin: 12.0 };
-            tails.lay(kit, knot, body.head + *ribbon, body.facing, &|kit, way| {
+            tails.lay(kit, knot, body.head + *ribbon, body.facing, |kit, way| {
                 let (end, down) = (way * RIBBON_LENGTH, way.perp() * -1.0);
                 for droop in [0.0, 7.0] {
                     let tail = [Vec2::ZERO, end * 0.5 + down * (4.0 - droop), end + down * droop];
@@ -89,7 +89,7 @@ impl Figure {
         draw_limb(kit, body, side, true, false);
         if felt {
             let trunk = Part { side, index: TRUNK, key: 0, length: TORSO, margin: 15.0 };
-            trunk.lay(kit, body.hips, body.neck, scale * body.facing, &|kit, up| {
+            trunk.lay(kit, body.hips, body.neck, scale * body.facing, |kit, up| {
                 let (belt, forward) = (up * 6.0, up.perp());
                 kit.capsule(up * 3.0, up * (TORSO - 10.0), 11.5, 2).solid(color);
                 kit.path(&[belt + forward * 5.0, up * TORSO + forward * 4.0], 3).stitch(0.9, Color::STITCH);
@@ -116,7 +116,7 @@ impl Figure {
             let drawing = if felt { 0 } else { kit.steps() / STEPS_PER_POSE % 3 };
             let slot = cutout::HEADS + (side as u8 * 5 + face as u8) * 3 + drawing as u8;
             let (middle, reach) = hat.extent();
-            Cutout { slot, key: hat as u32, middle, reach }.paste(kit, body.head, size * body.facing, &|kit| {
+            Cutout { slot, key: hat as u32, middle, reach }.paste(kit, body.head, size * body.facing, |kit| {
                 draw_head(kit, &Frame::upright(Vec2::ZERO, 1.0, color, 1.0), face, hat);
             });
         }
@@ -134,7 +134,7 @@ impl Figure {
         let Skeleton { blade: Blade { hilt, tip }, facing, scale, .. } = fighter.body;
         let (weapon, length) = (fighter.build.weapon as usize, fighter.build.weapon.heft().length.into());
         let part = Part { side, index: WEAPON, key: weapon as u32, length, margin: WEAPON_MARGINS[weapon].into() };
-        part.lay(kit, hilt, tip, scale * facing, &|kit, way| {
+        part.lay(kit, hilt, tip, scale * facing, |kit, way| {
             let (right, up) = (way * (length / ART_BLADE), way.perp() * -1.15);
             Frame { origin: Vec2::ZERO, right, up, color: SIDES[side], strength: 1.0 }.draw(kit, ARTS[weapon]);
             // A dark spine along the very line that hits, so that it reads against any sky.
@@ -179,7 +179,7 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, side: usize, leg: bool, far: bool) 
         for (from, to, taper, of_arm) in [(joint, end + sole * 2.0, 0.88, FOREARM), (root, joint, 1.0, UPPER_ARM)] {
             let kind = if leg { LEG } else { of_arm };
             let bone = Part { side, index: kind + u8::from(far), key: 0, length, margin: 8.5 };
-            bone.lay(kit, from, to, scale * taper * body.facing, &|kit, way| {
+            bone.lay(kit, from, to, scale * taper * body.facing, |kit, way| {
                 // The far limbs are in the puppet's shadow, and too hidden to need a seam.
                 let (end, color) = (way * length, kit.mix(color, Color::BLACK, if far { 0.22 } else { 0.0 }));
                 kit.limb(Vec2::ZERO, end, girth, color, seed);
@@ -193,7 +193,7 @@ fn draw_limb(kit: &mut Kit, body: &Skeleton, side: usize, leg: bool, far: bool) 
         }
         if leg {
             let boot = Cutout { slot: cutout::BOOT, key: 0, middle: vec2(3.5, 1.0), reach: vec2(11.5, 8.5) };
-            boot.paste(kit, end + sole, scale * body.facing, &|kit| {
+            boot.paste(kit, end + sole, scale * body.facing, |kit| {
                 kit.limb(Vec2::ZERO, to_toe, 4.8, kit.mix(Color::SHADE, Color::BLACK, 0.1), seed + 2);
             });
         }

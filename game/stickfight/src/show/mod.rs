@@ -260,7 +260,7 @@ impl Actor {
                 kit,
                 at,
                 1.0,
-                &|kit| {
+                |kit| {
                     kit.speck(half * -1.0, half, 17.0, Color::PAPER);
                     kit.text(words, Vec2::ZERO, 9.0, hud::legible(kit, color), Align::Center);
                 },

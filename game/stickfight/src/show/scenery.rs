@@ -77,7 +77,7 @@ pub fn draw_ground(kit: &mut Kit, page: usize) {
         (ARENA - 16.0, setting(page).prop, LEAF),
     ]) {
         let (middle, reach) = art.extent();
-        Cutout { slot, key: page as u32, middle, reach }.paste(kit, vec2(x, 0.0), 0.9_f32.copysign(x), &|kit| {
+        Cutout { slot, key: page as u32, middle, reach }.paste(kit, vec2(x, 0.0), 0.9_f32.copysign(x), |kit| {
             kit.shadow(Vec2::ZERO, 11.0);
             Frame::upright(Vec2::ZERO, 1.0, color, NEAR).draw(kit, art);
         });
@@ -102,7 +102,7 @@ pub fn draw_prizes(kit: &mut Kit, x: f32, time: f32) {
     /// Half the room that a body takes under a head.
     const BODY: Vec2 = vec2(0.0, 13.0);
     let cup = Cutout { slot: cutout::CUP, key: 0, middle: vec2(0.0, -32.0), reach: vec2(38.0, 38.0) };
-    cup.paste(kit, vec2(x, -8.0), 1.2, &|kit| {
+    cup.paste(kit, vec2(x, -8.0), 1.2, |kit| {
         Frame::upright(Vec2::ZERO, 1.0, Color::ACCENT, 1.0).draw(kit, Art::Cup);
         kit.text("A+", vec2(0.0, -48.0), 15.0, dark(kit), Align::Center);
     });
@@ -111,7 +111,7 @@ pub fn draw_prizes(kit: &mut Kit, x: f32, time: f32) {
         let hop = if kit.reduced_motion() { 0.0 } else { sin(time * 0.1 + page as f32).abs() * 14.0 };
         let (middle, reach) = hat.extent();
         let head = Cutout { slot: cutout::CLASS + page as u8, key: 0, middle: middle + BODY, reach: reach + BODY };
-        head.paste(kit, vec2(x + way * (84.0 + (page / 2) as f32 * 32.0), -34.0 - hop), -0.8 * way, &|kit| {
+        head.paste(kit, vec2(x + way * (84.0 + (page / 2) as f32 * 32.0), -34.0 - hop), -0.8 * way, |kit| {
             kit.blob(vec2(0.0, 22.0), vec2(10.0, 14.0), SIDES[page / 2 % 2], page as u32);
             draw_head(kit, &Frame::upright(Vec2::ZERO, 1.0, Color::RIVAL, 1.0), Art::Glad, hat);
         });

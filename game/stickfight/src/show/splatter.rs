@@ -77,12 +77,8 @@ impl Splatter {
         if kit.material() == Material::Felt {
             for (index, drop) in self.drops.iter().enumerate().take(self.thrown).step_by(FLUFF_EVERY) {
                 let size = (0.8 + 0.5 * noise(index as u32)).copysign(drop.velocity.x);
-                Cutout { slot: cutout::FLUFF, key: 0, middle: Vec2::ZERO, reach: vec2(15.0, 9.0) }.paste(
-                    kit,
-                    drop.at,
-                    size,
-                    &draw_fluff,
-                );
+                Cutout { slot: cutout::FLUFF, key: 0, middle: Vec2::ZERO, reach: vec2(15.0, 9.0) }
+                    .paste(kit, drop.at, size, draw_fluff);
             }
             return;
         }

@@ -212,12 +212,38 @@ fn a_level_round_says_that_it_is_a_draw() {
 #[test]
 fn keys_are_named_as_the_players_keyboard_prints_them() {
     let mut play = title(Material::Pen, 0);
-    play.host().layout = [("KeyA", 'Q'), ("KeyM", ',')].map(|(code, sign)| (Key::code(code), sign)).into();
+    play.host().layout = [("KeyA", 'Q'), ("KeyM", ','), ("Comma", ';'), ("Period", '.')]
+        .map(|(code, sign)| (Key::code(code), sign))
+        .into();
     play.press(Key::ENTER);
     assert_eq!(said(&mut play), "Walk up to Doodle. Q and D");
     assert!(lettered(&mut play, "Esc pauses, , mutes"));
     play.press(Key::ESCAPE);
-    assert!(lettered(&mut play, "Q D"));
+    assert!(
+        ["Q D", ";", "Period", "Slash"].iter().all(|name| lettered(&mut play, name)) && !lettered(&mut play, "Comma")
+    );
+}
+
+#[test]
+fn a_notice_covers_no_words_on_any_screen() {
+    for view in [vec2(1280.0, 720.0), vec2(390.0, 844.0), vec2(844.0, 390.0)] {
+        let is_clear = |play: &mut Play| {
+            play.view = view;
+            play.steps(CALM);
+            let covered = play.covered_by_notice("Nothing can be saved.");
+            assert!(covered.is_empty(), "{covered:?} at {view:?} in {:?}", play.game().scene());
+        };
+        is_clear(&mut title(Material::Pen, 3));
+        let mut play = fighting(Material::Pen, "Play");
+        is_clear(&mut play);
+        play.press(Key::ESCAPE);
+        is_clear(&mut play);
+        play.press(Key::ESCAPE);
+        fight_until(&mut play, |play| duel(play).wins[0] == 2);
+        is_clear(&mut play);
+        steps_until(&mut play, |play| play.game().scene().0 != Screen::Duel);
+        is_clear(&mut play);
+    }
 }
 
 #[test]
