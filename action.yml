@@ -3,7 +3,7 @@ description: Build a Rust game as one HTML file, gate it, and compare its size w
 
 inputs:
   args:
-    description: Flags for stickfight-build. Quotes group words, and nothing is expanded.
+    description: Flags for stickfight-build. Quotes group words. Nothing is expanded, and a backslash stays.
     default: ""
   working-directory:
     description: The folder to run it in

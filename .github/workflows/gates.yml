@@ -8,7 +8,24 @@ on:
 permissions:
   contents: read
 
+# The games' budgets are of this compiler, and so are the lints.
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
+  tests:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install --profile default "$RUSTUP_TOOLCHAIN"
+      # The scripts fetch Trunk and the linters with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Run the tests and the linters
+        run: .ci/run
+
   games:
     strategy:
       fail-fast: false
@@ -18,6 +35,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
+      - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
+        shell: bash
       - uses: ./
         with:
           name: stickfight

@@ -13,9 +13,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu, since a binary needs the C library that it was built with or a later one.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel, windows-latest]
+        os: [macos-latest, macos-15-intel, windows-latest]
+        # A binary needs the C library that it was built with, or a later one. This image has glibc 2.31.
+        include:
+          - { os: ubuntu-24.04, container: "rust:1.95-bullseye" }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95-bullseye" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v7

@@ -46,8 +46,12 @@ fn arguments_are_words_and_never_commands() {
     assert!(sandbox.read("dist/index.html").contains("<title>$(touch ran) *; it"));
     assert!(!sandbox.path("ran").exists());
 
+    build(&sandbox, "push", r"--wasm game.wasm --title C:\new\''' 'game").exits(0);
+    assert!(sandbox.read("dist/index.html").contains(r"<title>C:\new\ game<"));
+    build(&sandbox, "push", "--wasm game.wasm --title it's").exits(2).says("never closed");
+
     sandbox.game_crate(".", "game", "");
-    build(&sandbox, "push", "").exits(0).says("game");
+    ["", " \n"].iter().for_each(|nothing| _ = build(&sandbox, "push", nothing).exits(0).says("game"));
 }
 
 #[test]
