@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::built::{Built, GamePayload};
 use super::plan::Plan;
 use crate::compile::{self, Compiled};
 use crate::engines::{self, Hosted, Linkage};
 use crate::page::{self, Shell, Title};
 use crate::project::{Contents, ModuleSource, PageVariables, Project};
-use crate::report::size;
 use crate::settings::palette::{self, Palette};
 use crate::settings::{Effort, Method, Settings};
 use crate::site::{self, Materials, Mirror, Site};
 use crate::support::error::Result;
 use crate::support::{files, ui};
 use crate::web::js::Source;
-use crate::{gates, link, pack, shrink};
+use crate::{link, pack, shrink};
 
 /// A project's modules, each with its engine.
 pub struct Game {
@@ -24,8 +24,8 @@ pub struct Game {
     /// The game's own first.
     pub compiled: Vec<Compiled>,
     modules: Vec<Hosted>,
-    /// The user's `--script`.
-    script: Option<Source>,
+    /// Each of the user's `--script`.
+    scripts: Vec<Source>,
     /// The project, once its own tools have done their work.
     project: Project,
     /// What that puts on its web server. Its hooks run only once, however often the page is finished.
@@ -33,63 +33,6 @@ pub struct Game {
     palette: Palette,
     /// The folders of the packages from npm that its bundler has used.
     packages: BTreeSet<PathBuf>,
-}
-
-/// A finished page that has not met the gates yet.
-pub struct Built {
-    pub page: String,
-    pub site: Arc<Site>,
-    pub palette: Palette,
-    /// Every file of the user's that went in.
-    pub inputs: Vec<PathBuf>,
-    /// What was built, in words.
-    pub facts: Vec<(&'static str, String)>,
-    /// The bytes after each stage.
-    pub stages: Vec<(&'static str, usize)>,
-    payload: GamePayload,
-    /// The game's crate, as its symbols spell it.
-    crate_name: String,
-}
-
-/// What is known of the payload that holds the game.
-struct GamePayload {
-    shrunk: shrink::Shrunk,
-    /// The page that it is in, if that is a frame's.
-    frame: Option<String>,
-    /// The module's size before it was shrunk, the payload's before it was encoded, and that of its text and its loader.
-    sizes: [usize; 3],
-    method: Method,
-}
-
-impl Built {
-    pub fn module(&self) -> &[u8] {
-        &self.payload.shrunk.bundle.module
-    }
-
-    /// Where the page's bytes go.
-    pub fn parts(&self) -> size::Part {
-        let GamePayload { shrunk, frame, sizes: [.., length], .. } = &self.payload;
-        size::measure(&self.page, frame.as_ref().unwrap_or(&self.page), shrunk, *length, &self.crate_name)
-    }
-
-    /// What would make it smaller, given its `parts`.
-    pub fn advice(&self, parts: &size::Part, settings: &Settings) -> Vec<size::Culprit> {
-        let making = size::Making {
-            site: self.site.with_game(),
-            bundle: &self.payload.shrunk.bundle,
-            method: self.payload.method,
-            asked: settings.pack,
-            encoding: settings.encoding,
-            opt_level: self.facts.iter().find(|(name, _)| *name == "opt-level").map(|(_, level)| level.as_str()),
-            is_zipped: settings.zip_budget.is_some(),
-        };
-        size::advice(parts, &making)
-    }
-
-    /// Fails if the page makes a request.
-    pub fn refuse_requests(&self, settings: &Settings) -> Result<()> {
-        gates::find_requests(self.page.as_bytes(), &settings.exceptions, &self.site.sources())?.refuse()
-    }
 }
 
 /// Every stage up to the gates.
@@ -104,7 +47,7 @@ pub fn compile(plan @ Plan { settings, .. }: &Plan) -> Result<Game> {
     let mut project = plan.project.clone();
     project.reasons.iter().for_each(|reason| ui::step("Using", reason));
     site::refuse_too_much(&settings.assets, &settings.exclude)?;
-    let script = settings.script.as_deref().map(site::read_script).transpose()?;
+    let scripts = settings.scripts.iter().map(|path| site::read_script(path)).collect::<Result<Vec<_>>>()?;
     project.before_compiling(settings.offline)?;
 
     let (mut name, mut all, mut modules) = (project.name(), Vec::new(), Vec::new());
@@ -114,10 +57,10 @@ pub fn compile(plan @ Plan { settings, .. }: &Plan) -> Result<Game> {
             let mut compiled = compile::compile(source)?;
             let crates: Vec<_> = compiled.packages.iter().map(|package| package.folder.as_path()).collect();
             is_game.then(|| project.complete_module(&mut compiled.module, &crates)).transpose()?;
-            Ok((engines::host(&compiled, is_game, script.as_ref(), settings.offline)?, compiled))
+            Ok((engines::host(&compiled, is_game, &scripts, settings.offline)?, compiled))
         };
         let (mut hosted, mut compiled) = host(source)?;
-        let is_called = |export: &String| settings.script.is_some() || plan.project.page_says(export);
+        let is_called = |export: &String| !scripts.is_empty() || plan.project.page_says(export);
         if let Some(binary) = source.as_crate().and_then(|library| library.with_fallback())
             && !hosted.engine.starts_itself()
             && !hosted.engine.exports().iter().any(is_called)
@@ -137,7 +80,7 @@ pub fn compile(plan @ Plan { settings, .. }: &Plan) -> Result<Game> {
 
     let palette = palette::resolve(settings.palette.as_ref(), modules.first().and_then(|own| own.engine.theme()))?;
     let contents = contents(&project, &modules, settings.title.as_deref().unwrap_or(&name), &palette)?;
-    Ok(Game { name, compiled: all, modules, script, project, contents, palette, packages })
+    Ok(Game { name, compiled: all, modules, scripts, project, contents, palette, packages })
 }
 
 fn contents(project: &Project, modules: &[Hosted], title: &str, palette: &Palette) -> Result<Contents> {
@@ -157,7 +100,7 @@ fn contents(project: &Project, modules: &[Hosted], title: &str, palette: &Palett
 pub fn finish(game: &Game, plan @ Plan { settings, .. }: &Plan) -> Result<Built> {
     let Game { project, modules, .. } = game;
     let built = finish_project(game, plan, project, &game.contents);
-    let needs_none = |own: &Hosted| game.script.is_some() || own.engine.can_do_without(project.page_ids());
+    let needs_none = |own: &Hosted| !game.scripts.is_empty() || own.engine.can_do_without(project.page_ids());
     let Some(page) = project.page.as_ref().filter(|page| page.is_a_guess && modules.first().is_some_and(needs_none))
     else {
         return built;
@@ -165,7 +108,7 @@ pub fn finish(game: &Game, plan @ Plan { settings, .. }: &Plan) -> Result<Built>
     let Err(fault) = built.as_ref().map_err(Clone::clone).and_then(|built| built.refuse_requests(settings)) else {
         return built;
     };
-    ui::step("Trying", "the built-in page instead");
+    ui::step("Using", "the built-in page instead");
     let bare = project.without_page();
     let contents = contents(&bare, &modules[..1], settings.title.as_deref().unwrap_or(&game.name), &game.palette);
     let plain = contents.and_then(|contents| finish_project(game, plan, &bare, &contents));
@@ -184,14 +127,15 @@ fn finish_project(game: &Game, plan: &Plan, project: &Project, contents: &Conten
     let mirror = Arc::new(Mirror::new(settings, plan.project.own_folder()));
     let site = site::build(
         contents,
-        &Materials { project, settings, modules, script: game.script.as_ref(), build_script_runs, mirror },
+        &Materials { project, settings, modules, scripts: &game.scripts, build_script_runs, mirror },
     )?;
     let licences = settings.licenses.then(|| page::licences(&game.compiled, &game.packages, &site));
     let notices = settings.notices.iter().map(|(_, text)| text.trim_matches('\n')).chain(licences.as_deref()).collect();
     let (page, payload) = render(&site, &game.name, &palette, notices, settings)?;
 
     let compiled = game.compiled.first();
-    let mut facts = vec![("game", game.name.clone()), ("palette", palette.origin.clone())];
+    let mut facts = vec![("game", game.name.clone())];
+    facts.extend((!palette.origin.is_empty()).then(|| ("palette", palette.origin.clone())));
     facts.extend(compiled.and_then(|own| Some(("opt-level", own.opt_level.clone()?))));
     facts.extend(
         (settings.effort == Effort::Debug).then(|| ("debug", "not shrunk; build without --debug to ship".into())),

@@ -1,9 +1,11 @@
 //! The build, and `pack`: the page is assembled, judged, and published if it passes.
 
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use super::assemble::{Built, assemble};
+use super::assemble::assemble;
+use super::built::Built;
 use super::judge::Judge;
 use super::outputs;
 use super::plan::{Invocation, Plan};
@@ -46,18 +48,18 @@ fn gate_and_publish(built: &Built, Plan { settings, project }: &Plan, judge: &Ju
     let server = Arc::new(move |path: &str| page::served(&site, &palette, path)) as _;
     let mut files = built.site.with_game().assets.files.iter();
     let recodes_pictures = files.any(|file| address::extension(&file.name) == "png" && !file.matches(&settings.exact));
+    let parts = LazyCell::new(|| built.parts());
     let subject = Subject {
         page: built.page.as_bytes(),
         path: &settings.out,
         facts: built.facts.clone(),
         stages: &built.stages,
+        contents: Some(built.contents()),
+        weigh_parts: Some(&|| size::weights(&parts)),
         sources: &built.site.sources(),
         build: Some(Build { site: &built.site, server: &server, module: built.module(), recodes_pictures }),
         is_for_debugging: settings.effort == Effort::Debug,
-        explain_size: Some(&|| {
-            let parts = built.parts();
-            size::explain(&parts, &built.advice(&parts, settings))
-        }),
+        explain_size: Some(&|| size::explain(&parts, &built.advice(&parts, settings))),
     };
     let mut verdict = judge.judge(&subject)?;
     let has_stopped = |failed: &&mut Failed| {

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod build;
+mod built;
 mod check;
 mod judge;
 mod new;
@@ -14,10 +15,11 @@ mod stand_in;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::project::StandIn;
 use crate::settings::flags::{Cli, Command};
+use crate::settings::help;
 use crate::support::error::{Failure, Result};
 use crate::support::ui;
 
@@ -26,7 +28,7 @@ pub fn dispatch(arguments: &[OsString]) -> Result<Option<Failure>> {
     if let Some(asked) = StandIn::asked(arguments) {
         return asked?.map_or(Ok(()), |(stand_in, request)| stand_in::run(&stand_in, &request)).map(|()| None);
     }
-    let cli = Cli::parse_from(arguments);
+    let cli = help::parse(arguments)?;
     match cli.command {
         None | Some(Command::Pack { .. }) => return build::run(arguments, cli),
         Some(Command::Check { page, gates }) => return check::run(&page, gates),

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::changes::Weight;
 use crate::support::error::{Error, Result};
 use crate::support::ui;
 use crate::web::text;
@@ -17,6 +18,9 @@ const LARGEST_REPORT: u64 = 16_000_000;
 pub struct Baseline {
     pub bytes: u64,
     pub zip_bytes: Option<u64>,
+    /// `None` where its report has none: that of `check`, or of an earlier release.
+    #[serde(skip)]
+    pub parts: Option<Vec<Weight>>,
 }
 
 impl Baseline {
@@ -43,8 +47,18 @@ impl Baseline {
             _ => return Err("is not a report: it has no \"version\"".to_owned()),
         }
         let bytes = number("bytes")?.ok_or("has no size in \"bytes\": its run made no page")?;
-        Ok(Self { bytes, zip_bytes: number("zip_bytes")? })
+        let parts = report["parts"].as_array().map(|parts| {
+            let damaged =
+                |part: &Value| format!("has a damaged entry in \"parts\": {}", ui::excerpt(&part.to_string()));
+            parts.iter().map(|part| weight(part).ok_or_else(|| damaged(part))).collect::<std::result::Result<_, _>>()
+        });
+        Ok(Self { bytes, zip_bytes: number("zip_bytes")?, parts: parts.transpose()? })
     }
+}
+
+fn weight(part: &Value) -> Option<Weight> {
+    let (kind, name) = (Deserialize::deserialize(&part["kind"]).ok()?, part["name"].as_str()?.to_owned());
+    Some(Weight { kind, name, bytes: whole(&part["bytes"])?, raw_bytes: whole(&part["raw_bytes"])? })
 }
 
 /// Some JSON tools write 35000 back as 35000.0.

@@ -1,7 +1,9 @@
 //! The gates on size.
 
-use super::{Failed, Gate, Report, Subject};
+use super::{Failed, Gate, Report, Subject, changes};
 use crate::support::ui;
+
+const CHANGES_SHOWN: usize = 8;
 
 /// Every limit is inclusive.
 pub fn judge(report: &Report, subject: &Subject) -> Vec<Failed> {
@@ -28,7 +30,16 @@ pub fn judge(report: &Report, subject: &Subject) -> Vec<Failed> {
             failed.push(Failed::new(Gate::Growth, message, remedy(subject, "--max-growth")));
         }
     }
-    if let Some((first, explain_size)) = failed.first_mut().zip(subject.explain_size) {
+    let Some(first) = failed.first_mut() else { return failed };
+    let changes = changes::lines(report.changes.as_deref().unwrap_or_default(), CHANGES_SHOWN, ui::excerpt);
+    if !changes.is_empty() {
+        first.message += "\nwhat has changed since the baseline, in bytes:";
+        first.message.extend(changes.iter().map(|(growth, what)| format!("\n{growth:>12}  {what}")));
+    } else if report.changes.is_none() && report.baseline.is_some() && report.parts.is_some() {
+        first.message += "\nthe baseline does not list its parts, so it cannot show which of them grew";
+    }
+    // What grew is the whole answer to a limit on growth.
+    if let Some(explain_size) = subject.explain_size.filter(|_| changes.is_empty() || first.gate != Gate::Growth) {
         first.message += &explain_size();
     }
     failed

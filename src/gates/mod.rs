@@ -3,6 +3,7 @@
 mod baseline;
 mod browser;
 mod budget;
+pub mod changes;
 mod play;
 mod remedies;
 mod requests;
@@ -14,8 +15,9 @@ mod zip;
 use std::path::Path;
 
 pub use baseline::{Baseline, REPORT_VERSION};
+pub use changes::{PartKind, Weight};
 pub use requests::{Finding, Requests, find_requests};
-pub use results::{Failed, Gate, Play, Report, Stage, Start, StartOutcome};
+pub use results::{Contents, Failed, Gate, Play, Report, Stage, Start, StartOutcome};
 pub use start::Build;
 pub use subject::Subject;
 pub use zip::{archive as zip, holds as zip_holds};
@@ -57,7 +59,12 @@ pub fn judge(subject: &Subject, args: &GateArgs, baseline: Option<&Baseline>) ->
     });
     let zip = zip.transpose()?;
 
+    let parts = subject.weigh_parts.filter(|_| args.report.is_some() || baseline.is_some()).map(|weigh| weigh());
+    let before = baseline.and_then(|baseline| baseline.parts.as_ref());
     let mut report = Report {
+        changes: before.zip(parts.as_ref()).map(|(before, now)| changes::between(before, now)),
+        parts,
+        contents: subject.contents,
         bytes: Some(bytes),
         zip_bytes: zip.as_ref().map(|zip| zip.len() as u64),
         growth: baseline.map(|baseline| (bytes as i64).saturating_sub_unsigned(baseline.bytes)),

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::baseline::Baseline;
 use super::browser::Traffic;
+use super::changes::{Change, Weight};
 use super::requests::Finding;
 use crate::site::Inventory;
 use crate::support::error::{Error, Failure};
@@ -24,6 +25,10 @@ pub struct Report {
     pub max_growth: Option<u64>,
     pub facts: BTreeMap<&'static str, String>,
     pub stages: Vec<Stage>,
+    pub contents: Option<Contents>,
+    pub parts: Option<Vec<Weight>>,
+    /// `None` unless both this run and the baseline have their parts.
+    pub changes: Option<Vec<Change>>,
     #[serde(flatten)]
     pub inventory: Inventory,
     pub embedded_hosts: Vec<String>,
@@ -43,6 +48,15 @@ pub struct Report {
 pub struct Stage {
     pub name: &'static str,
     pub bytes: u64,
+}
+
+/// The bytes that a build put beside the module, before it packed them.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Contents {
+    pub scripts: u64,
+    pub files: u64,
+    /// Of the files that stand in the markup, and so are not packed.
+    pub inlined: u64,
 }
 
 /// What the browser showed.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::changes::Weight;
+use super::results::Contents;
 use super::start::Build;
 
 /// A page to judge, and what is known of its making.
@@ -12,6 +14,9 @@ pub struct Subject<'a> {
     pub facts: Vec<(&'static str, String)>,
     /// The bytes after each stage.
     pub stages: &'a [(&'static str, usize)],
+    pub contents: Option<Contents>,
+    /// It takes a while, so it is called only for a report or a baseline.
+    pub weigh_parts: Option<&'a dyn Fn() -> Vec<Weight>>,
     /// The user's template and scripts, so that a finding can name the place in their file.
     pub sources: &'a [(PathBuf, String)],
     /// `None` for a page that was not built just now, which only `--play` starts.
@@ -30,6 +35,8 @@ impl<'a> Subject<'a> {
             path,
             facts: Vec::new(),
             stages: &[],
+            contents: None,
+            weigh_parts: None,
             sources: &[],
             build: None,
             is_for_debugging: false,

@@ -8,7 +8,7 @@ use crate::support::error::{Error, Result, nearest};
 
 /// A profile of our own, so that the user's `release` builds are neither changed nor compiled again.
 const OURS: &str = "stickfight";
-/// The smaller levels make a frame of some games take much longer than in a release build: see docs/size.md.
+/// The smaller levels make a frame of some games take much longer than in a release build: see docs/figures.md.
 const OPT_LEVEL: &str = "3";
 /// A kit game spends its frames in the browser's canvas, so the smallest code costs it next to nothing.
 const KITS_OPT_LEVEL: &str = "'z'";

@@ -2,17 +2,19 @@
 //! where it can make no link, image, tag or mention.
 
 use super::{against, change};
-use crate::gates::{Finding, Gate, Report};
+use crate::gates::{Finding, Gate, Report, changes};
 use crate::support::ui::{self, excerpt};
 
 /// Keeps the summary under GitHub's limit on a comment, 65,536 characters.
 const FINDINGS_SHOWN: usize = 30;
+const CHANGES_SHOWN: usize = 15;
 
 impl Report {
     pub fn markdown(&self) -> String {
         let outcome = if self.failures.is_empty() { "✅ Passed" } else { "❌ Failed" };
         let mut blocks = vec![format!("### {outcome}: {}", code(&self.page))];
         blocks.extend(self.sizes());
+        blocks.extend(self.changes());
         blocks.push(self.facts());
         for failed in &self.failures {
             let mut text = failed.message.clone();
@@ -44,6 +46,13 @@ impl Report {
             table += &row("Zip", bytes, self.zip_budget, baseline.and_then(|baseline| baseline.zip_bytes));
         }
         Some(table)
+    }
+
+    fn changes(&self) -> Option<String> {
+        let lines = changes::lines(self.changes.as_deref().filter(|all| !all.is_empty())?, CHANGES_SHOWN, code);
+        let items = String::from_iter(lines.iter().map(|(growth, what)| format!("\n- **{growth}** {what}")));
+        // The rule keeps the list apart from the one that follows.
+        Some(format!("Changed since the baseline, in bytes:\n{items}\n\n---"))
     }
 
     fn facts(&self) -> String {

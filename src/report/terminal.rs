@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::{ANY_HOST, against, change};
-use crate::gates::{Finding, Gate, Report, StartOutcome};
+use crate::gates::{Finding, Gate, Report, StartOutcome, changes};
 use crate::support::ui;
 
 const FINDINGS_SHOWN: usize = 20;
+const CHANGES_SHOWN: usize = 3;
 
 pub fn tell_failures(report: &Report) {
     for failed in &report.failures {
@@ -24,6 +25,26 @@ pub fn tell_failures(report: &Report) {
     }
 }
 
+/// Each size on the way to the page, with what it is of.
+fn stages(report: &Report) -> Vec<(&'static str, u64, &'static str)> {
+    let Some(contents) = report.contents else { return Vec::new() };
+    let stage = |name| report.stages.iter().find(|stage| stage.name == name).map_or(0, |stage| stage.bytes);
+    let rows = [
+        ("compiled", stage("compiled"), ""),
+        ("stripped", stage("stripped"), ""),
+        ("optimised", stage("optimised"), ": the module"),
+        ("scripts", contents.scripts, ""),
+        ("files", contents.files, ""),
+        (
+            "packed",
+            stage("packed"),
+            if contents.files > 0 { ": module, scripts and files" } else { ": module and scripts" },
+        ),
+        ("inlined", contents.inlined, ": files in the markup"),
+    ];
+    rows.into_iter().filter(|(_, bytes, _)| *bytes > 0).collect()
+}
+
 /// `zip` is where the zip was written, if it was.
 pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> String {
     let is_started = report.start.outcome == StartOutcome::Started;
@@ -37,14 +58,13 @@ pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> S
     };
     let mut rows: Vec<(&str, String)> = report.facts.iter().map(|(name, value)| (*name, value.clone())).collect();
 
-    let sizes = report.stages.iter().map(|stage| stage.bytes).chain(report.bytes);
-    let width = ui::count(sizes.max().unwrap_or(0)).len();
+    let stages = stages(report);
+    let width = ui::count(stages.iter().map(|(_, bytes, _)| *bytes).chain(report.bytes).max().unwrap_or(0)).len();
     let size = |bytes: u64, budget: Option<u64>| {
         let budget = budget.map(|budget| format!(" ({})", against(bytes, budget)));
         format!("{:>width$} bytes{}", ui::count(bytes), budget.unwrap_or_default())
     };
-    let stages = report.stages.iter().filter(|stage| stage.name != "page");
-    rows.extend(stages.map(|stage| (stage.name, size(stage.bytes, None))));
+    rows.extend(stages.into_iter().map(|(name, bytes, note)| (name, size(bytes, None) + note)));
     rows.extend(report.bytes.map(|bytes| ("page", size(bytes, report.budget))));
     let place = zip.map(|path| format!(" in {}", ui::path(path))).unwrap_or_default();
     rows.extend(report.zip_bytes.map(|bytes| ("zip", size(bytes, report.zip_budget) + &place)));
@@ -54,6 +74,8 @@ pub fn closing_summary(report: &Report, is_build: bool, zip: Option<&Path>) -> S
             format!("{}; since then, {}", size(baseline.bytes, None), change(bytes, baseline.bytes)),
         ));
     }
+    let changes = changes::lines(report.changes.as_deref().unwrap_or_default(), CHANGES_SHOWN, ui::excerpt);
+    rows.extend(changes.into_iter().map(|(growth, what)| ("", format!("{growth:>width$}  {what}"))));
 
     let in_play = report.play.as_ref().map(|play| format!(", {} made in play", play.traffic.requests.len()));
     rows.push(("requests", format!("{} found{}", ui::count(report.requests.len()), in_play.unwrap_or_default())));

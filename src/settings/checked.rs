@@ -15,7 +15,7 @@ const LARGEST_NOTICE: u64 = 10_000_000;
 pub struct Settings {
     pub palette: Option<Sheet>,
     pub title: Option<String>,
-    pub script: Option<PathBuf>,
+    pub scripts: Vec<PathBuf>,
     pub assets: Vec<Mapping>,
     pub exclude: Vec<glob::Pattern>,
     /// Whether to take a file because something names it.
@@ -50,7 +50,7 @@ impl Settings {
         Ok(Self {
             palette: page.palette.map(|name| palette::load(&name, folders)).transpose()?,
             title: page.title,
-            script: page.script,
+            scripts: page.script,
             assets: page.assets.iter().map(|value| Mapping::parse(value)).collect::<Result<_>>()?,
             exclude: page.exclude,
             discovers: !cli.game().no_discover,
@@ -71,10 +71,10 @@ impl Settings {
         })
     }
 
-    /// The script, the palette and the notices.
+    /// The scripts, the palette and the notices.
     pub fn input_files(&self) -> impl Iterator<Item = &Path> {
-        let named = [self.script.as_deref(), self.palette.as_ref().and_then(Sheet::path)];
-        named.into_iter().flatten().chain(self.notices.iter().map(|(path, _)| path.as_path()))
+        let listed = self.scripts.iter().chain(self.notices.iter().map(|(path, _)| path));
+        listed.map(PathBuf::as_path).chain(self.palette.as_ref().and_then(Sheet::path))
     }
 
     /// The page, and the files that the gates write.

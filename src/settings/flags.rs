@@ -14,10 +14,10 @@ Examples:
   stickfight-build --palette felt.toml     Build the game here, or StickFight, to dist/index.html
   stickfight-build --budget 40KB --play    Hold it to a size, and try it in a browser
   stickfight-build pack dist               Make one file of a folder that another tool built
-  stickfight-build check index.html        Run the gates on anyone's page
+  stickfight-build check index.html        Check the size and requests of any page
   stickfight-build new my-game             Start a game of your own
 
-Settings also live in [package.metadata.stickfight] of the game's Cargo.toml, under the flags' names. A flag wins.
+Flags can also be set under [package.metadata.stickfight] in the game's Cargo.toml. The command line wins.
 
 Exit codes:
   0  Built, and no gate failed        3  Over a budget, or grown too much
@@ -26,7 +26,7 @@ Exit codes:
 
 /// Ship a Rust game as one HTML file, under a size budget, that makes no request.
 #[derive(Debug, Parser)]
-#[command(name = "stickfight-build", version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
+#[command(name = "stickfight-build", version, after_long_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
 #[command(max_term_width = 120)]
 pub struct Cli {
     #[command(subcommand)]
@@ -85,20 +85,17 @@ impl Cli {
     /// The files that it names as inputs, each with its flag.
     pub fn named_inputs(&self) -> Vec<Named<'_>> {
         let page = self.page();
-        let named = [
-            ("--template", &page.template),
-            ("--script", &page.script),
-            ("--palette", &page.palette),
-            ("--wasm", &self.game().wasm),
-        ];
-        let notices = page.notice.iter().map(|path| ("--notice", path.as_path()));
-        named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).chain(notices).collect()
+        let named = [("--template", &page.template), ("--palette", &page.palette), ("--wasm", &self.game().wasm)];
+        let repeated = [("--script", &page.script), ("--notice", &page.notice)];
+        let repeated =
+            repeated.into_iter().flat_map(|(flag, paths)| paths.iter().map(move |path| (flag, path.as_path())));
+        named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).chain(repeated).collect()
     }
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Make one file of a folder that another tool has built, with no Rust installed, and run the gates
+    /// Make one file of a folder that another tool has built
     Pack {
         /// The folder, as a web server would hold it; --template names its page if that is not index.html
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -111,7 +108,7 @@ pub enum Command {
         #[command(flatten)]
         gates: GateArgs,
     },
-    /// Run the gates alone, on anyone's HTML file
+    /// Check the size and requests of any HTML file
     Check {
         /// The HTML file
         #[arg(value_hint = ValueHint::FilePath)]
@@ -119,12 +116,12 @@ pub enum Command {
         #[command(flatten)]
         gates: GateArgs,
     },
-    /// Give a finished page another palette, with no Rust installed, and run the gates
+    /// Give a built page another palette
     Repaint {
         /// A page that this tool built
         #[arg(value_hint = ValueHint::FilePath)]
         page: PathBuf,
-        /// The look: a TOML file, or the name of one in palettes/ or built in, such as notebook or felt
+        /// The colours: a TOML file, or a name such as notebook or felt
         #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
         palette: PathBuf,
         /// Where to write the page [default: in its own place]
@@ -169,7 +166,7 @@ pub enum Command {
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Page")]
 pub struct PageArgs {
-    /// The look: a TOML file, or the name of one in palettes/ or built in, such as notebook or felt
+    /// The colours: a TOML file, or a name such as notebook or felt
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub palette: Option<PathBuf>,
     /// The page's title [default: the game's name]
@@ -178,9 +175,9 @@ pub struct PageArgs {
     /// Your own page, whose local files are inlined; Tera renders it if its name ends in .tera
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub template: Option<PathBuf>,
-    /// Your own JS: it runs beside the game's glue, or in its place if it instantiates the module itself
+    /// A script to run after the page's own, in place of the glue if it instantiates the module; repeat it for more
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub script: Option<PathBuf>,
+    pub script: Vec<PathBuf>,
     /// A folder to embed under its own name, or FROM=TO for a folder or a file at another address
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub assets: Vec<PathBuf>,

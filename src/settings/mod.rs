@@ -4,6 +4,7 @@ mod checked;
 mod exceptions;
 pub mod flags;
 mod gate_flags;
+pub mod help;
 mod host;
 pub mod manifest;
 mod mapping;

@@ -37,8 +37,8 @@ pub struct Materials<'a> {
     pub settings: &'a Settings,
     /// The game's first.
     pub modules: &'a [Hosted],
-    /// The user's `--script`.
-    pub script: Option<&'a Source>,
+    /// Each of the user's `--script`.
+    pub scripts: &'a [Source],
     pub build_script_runs: Vec<RangeInclusive<SystemTime>>,
     pub mirror: Arc<Mirror>,
 }
@@ -54,7 +54,7 @@ fn folders(
     Materials { project, settings, build_script_runs, mirror, .. }: &Materials,
 ) -> Result<Folders> {
     let game = project.modules.first().and_then(|module| module.as_crate()).filter(|game| !game.built_in);
-    let beside = contents.path.as_deref().or(settings.script.as_deref()).and_then(Path::parent);
+    let beside = contents.path.as_deref().or(settings.scripts.first().map(AsRef::as_ref)).and_then(Path::parent);
     let root = project.built_folder.as_deref().or(beside).or(game.map(|game| game.folder())).unwrap_or(Path::new(""));
     let outputs = settings.output_files().into_iter().filter(|path| is_own_output(path));
     let mut folders = Folders {
@@ -94,9 +94,8 @@ fn build_page(
     let frames = frames(&page, &folders, &references, materials, above)?;
 
     let mut crawl = Crawl::new(&page, &folders, contents, &settings.exceptions, modules)?;
-    let entry = contents.entry.as_deref().filter(|_| materials.script.is_none()).map(read_script).transpose()?;
-    let unnamed = materials.script.filter(|_| above.is_empty()).or(entry.as_ref());
-    unnamed.map_or(Ok(()), |script| crawl.add_unnamed(script))?;
+    let entry = contents.entry.as_deref().filter(|_| materials.scripts.is_empty()).map(read_script).transpose()?;
+    materials.scripts.iter().filter(|_| above.is_empty()).chain(&entry).try_for_each(|own| crawl.add_unnamed(own))?;
     while crawl.settle()? {}
     let is_in_frame = frames.values().flat_map(Site::pages).any(|frame| frame.has_game);
     let has_game = crawl.loads_game() || (above.is_empty() && !is_in_frame);

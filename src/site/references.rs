@@ -89,6 +89,12 @@ impl References {
     pub fn read(&mut self) -> Result<()> {
         for file in self.files.values_mut().filter(|file| file.sheet.is_none()) {
             file.bytes = file.entry.read("the file", text::LARGEST)?;
+            if super::kinds::is_secret(&file.entry.name, &file.bytes) {
+                let name = ui::excerpt(&file.entry.name);
+                ui::warn(format_args!(
+                    "the page loads {name}, which looks like a secret: anyone who has the page can read it"
+                ));
+            }
         }
         Ok(())
     }

@@ -85,11 +85,16 @@ impl Crawl<'_> {
                 || self.scripts.file(path).is_some_and(|own| self.role(&own.source) == Role::Runtime)
         };
         let tags = &self.scripts.tags;
+        // Plugins keep the order in which they were given.
+        let is_added_plugin = |tag: &&Tag| {
+            tag.element.is_none() && self.scripts.code(tag).is_some_and(|code| self.role(&code) == Role::Plugin)
+        };
+        let after_plugins = |start: usize| start + tags[start..].iter().take_while(is_added_plugin).count();
         let (at, turn) = match (self.role(script), tags.iter().position(is_runtime)) {
             (Role::Page, _) => (tags.len(), Turn::Deferred),
             (Role::Runtime, _) => (0, Turn::First),
-            (Role::Plugin, Some(runtime)) => (runtime + 1, tags[runtime].turn),
-            (Role::Plugin, None) => (0, Turn::Blocking),
+            (Role::Plugin, Some(runtime)) => (after_plugins(runtime + 1), tags[runtime].turn),
+            (Role::Plugin, None) => (after_plugins(0), Turn::Blocking),
         };
         self.scripts.tags.insert(at, Tag { element: None, turn, kind: script.kind, body: TagBody::File(path.clone()) });
         self.add(Source { address: path, ..script.clone() })

@@ -8,7 +8,7 @@ use super::assets::Assets;
 use super::folders::Folders;
 use super::modules::{self, GameModule};
 use super::page::Page;
-use super::references::References;
+use super::references::{Referenced, References};
 use super::scripts::Scripts;
 use crate::engines::Glue;
 use crate::project::listing::is_hidden;
@@ -46,6 +46,14 @@ impl Site {
     /// The one among those that holds the game.
     pub fn with_game(&self) -> &Self {
         self.pages().into_iter().find(|page| page.has_game).unwrap_or(self)
+    }
+
+    /// The files that stand in the markup, and not in the payload.
+    pub fn inlined(&self) -> impl Iterator<Item = (&String, &Referenced)> {
+        self.references
+            .files
+            .iter()
+            .filter(|(name, _)| self.assets.get(name).is_none() && !self.frames.contains_key(*name))
     }
 
     /// Whether it is the built-in page, with no script of the user's.

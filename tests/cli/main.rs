@@ -14,10 +14,13 @@ mod exceptions;
 mod files;
 mod finding;
 mod glues;
+mod growth;
+mod help;
 mod hosts;
 mod large;
 mod layout;
 mod lossless;
+#[cfg(unix)]
 mod modules;
 mod notices;
 mod outputs;

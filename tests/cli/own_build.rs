@@ -15,15 +15,15 @@ fn source(answer: u32) -> String {
     )
 }
 
-struct Project {
-    sandbox: Sandbox,
+pub struct Project {
+    pub sandbox: Sandbox,
     /// It has no package, so a manager that asks it fails.
     registry: Server,
 }
 
 impl Project {
     /// A Vite project in TypeScript. `before` goes ahead of Vite in its `build` script.
-    fn new(name: &str, before: &str) -> Self {
+    pub fn new(name: &str, before: &str) -> Self {
         let sandbox = renamed_bindgen_fixture(name);
         let vite = checkout().join("node_modules/.bin/vite");
         let build = format!("{before}{} build", vite.display());
@@ -48,7 +48,7 @@ impl Project {
         Self { sandbox, registry: Server::new("") }
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.sandbox.fixture_command(arguments);
         command.env("npm_config_registry", self.registry.url()).env("npm_config_cache", self.sandbox.path(".npm"));
         command
@@ -59,7 +59,7 @@ impl Project {
     }
 
     #[track_caller]
-    fn answers(&self, answer: u32) {
+    pub fn answers(&self, answer: u32) {
         self.sandbox.plays(|browser| {
             browser.wait_until("self.result");
             assert_eq!(browser.eval("result"), format!("{answer},6,late,31px"));

@@ -61,3 +61,17 @@ fn any_other_game_keeps_the_names_of_its_colours() {
     sandbox.run(&["--wasm", "game.wasm"]).exits(0);
     repaint(&sandbox, &["dist/index.html", "--palette", "night"]).exits(2).says("built with no palette");
 }
+
+#[test]
+fn a_frame_is_repainted_with_its_page() {
+    let sandbox = Sandbox::new();
+    sandbox.write("site/index.html", "<iframe src=inner.html></iframe>").write("site/inner.js", "self.ran = true");
+    sandbox.write("site/inner.html", "<p>A & \"B\"</p><script src=inner.js></script>");
+    sandbox.write("day.toml", "[colors]\nsky = 'blue'").write("night.toml", "[colors]\nsky = 'black'");
+    sandbox.run(&["pack", "site", "--palette", "day"]).exits(0);
+    repaint(&sandbox, &["dist/index.html", "--palette", "night"]).exits(0);
+    sandbox.plays(|browser| {
+        browser.wait_until("frames[0].document.documentElement?.style.getPropertyValue('--sky') == '#000000'");
+        browser.wait_until("frames[0].document.querySelector('p')?.textContent == 'A & \"B\"'");
+    });
+}

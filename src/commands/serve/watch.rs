@@ -59,7 +59,7 @@ impl Watch {
     /// What an earlier build read stays watched: it may be gone only for now.
     pub fn cover(&mut self, plan: &Plan) {
         let Plan { settings, project } = plan;
-        let pages = project.page.iter().map(|page| &page.path).chain(&settings.script);
+        let pages = project.page.iter().map(|page| &page.path).chain(&settings.scripts);
         self.trees.extend(pages.filter_map(|file| Some(real_path(file).parent()?.to_owned())));
         self.trees.extend(project.bundler_folder().map(Path::to_owned));
         self.project = project.clone();

@@ -1,6 +1,6 @@
 //! The start: every build opens its page in a browser, and sees whether the game gets under way.
 //!
-//! Nothing is played or timed. docs/checks.md has the table of verdicts.
+//! Nothing is played or timed. docs/checks.md says what fails it.
 
 mod served;
 mod trap;

@@ -9,7 +9,7 @@ mod treemap;
 
 pub use culprits::Culprit;
 use parts::CODE;
-pub use parts::{Part, measure};
+pub use parts::{Part, measure, weights};
 pub use savings::Making;
 pub use table::render as table;
 pub use treemap::render as treemap;

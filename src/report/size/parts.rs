@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use wasmparser::{ExternalKind, Parser, Payload, TypeRef};
 
+use crate::gates::{PartKind, Weight};
 use crate::link::bundle::{File, is_own};
 use crate::pack::Costs;
 use crate::shrink::Shrunk;
+use crate::site::Site;
 
 use super::symbol;
 
@@ -40,9 +42,28 @@ impl Part {
     }
 }
 
-/// `document` is the page, or the frame in it that holds the game. `packed_length` is how much of that is the payload and
+/// Each crate, each file, and the page's other parts.
+pub fn weights(page: &Part) -> Vec<Weight> {
+    let mut weights = Vec::new();
+    for part in &page.parts {
+        let (kind, members) = match part.name.as_str() {
+            CODE => (PartKind::Crate, &part.parts[..]),
+            ASSETS => (PartKind::File, &part.parts[..]),
+            _ => (PartKind::Other, std::slice::from_ref(part)),
+        };
+        weights.extend(members.iter().map(|Part { name, bytes, raw_bytes, .. }| Weight {
+            kind,
+            name: name.clone(),
+            bytes: *bytes as u64,
+            raw_bytes: *raw_bytes as u64,
+        }));
+    }
+    weights
+}
+
+/// `document` is the page, or the frame in it that holds the game, and `site` is that one's. `packed_length` is how much of that is the payload and
 /// its loader, and `game` is the user's crate.
-pub fn measure(page: &str, document: &str, shrunk: &Shrunk, packed_length: usize, game: &str) -> Part {
+pub fn measure(page: &str, document: &str, site: &Site, shrunk: &Shrunk, packed_length: usize, game: &str) -> Part {
     let costs = Costs::measure(document);
     let bundle = &shrunk.bundle;
     let file = |(file, bytes): (&File, usize)| Part::leaf(&file.name, bytes, file.bytes.len());
@@ -53,11 +74,19 @@ pub fn measure(page: &str, document: &str, shrunk: &Shrunk, packed_length: usize
         scripts.into_iter().map(|(file, bytes)| (bytes, file.bytes.len())).unzip();
     let (bytes, raw_bytes) = (bytes.iter().sum::<usize>(), raw_bytes.iter().sum::<usize>());
     parts.push(Part::leaf("glue", costs.script() + bytes, bundle.script.len() + raw_bytes));
-    parts.push(Part::group(ASSETS, assets.into_iter().map(file).collect()));
+    let mut assets = Vec::from_iter(assets.into_iter().map(file));
 
     // What is left of the packed text is the loader, and what the payload needs to be unpacked.
-    let unpacker = packed_length - parts.iter().map(|part| part.bytes).sum::<usize>();
-    let markup = page.len() - packed_length;
+    let unpacker = packed_length - parts.iter().chain(&assets).map(|part| part.bytes).sum::<usize>();
+    let mut markup = page.len() - packed_length;
+    for (name, file) in site.inlined() {
+        // A style sheet stands as text, and anything else as base64.
+        let once = if file.sheet.is_some() { file.bytes.len() } else { file.bytes.len().div_ceil(3) * 4 };
+        let bytes = (once * file.uses).min(markup);
+        markup -= bytes;
+        assets.push(Part::leaf(name, bytes, file.bytes.len()));
+    }
+    parts.push(Part::group(ASSETS, assets));
     let shell = vec![Part::leaf("markup and palette", markup, markup), Part::leaf("unpacker", unpacker, unpacker)];
     parts.push(Part::group("shell", shell));
     Part::group("page", parts)

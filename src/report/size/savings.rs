@@ -5,7 +5,7 @@ use aho_corasick::AhoCorasick;
 use super::culprits::Culprit;
 use super::parts::{ASSETS, CODE, Part};
 use crate::link::bundle::{Bundle, is_own};
-use crate::pack::Sound;
+use crate::pack::{MOST_MODELLED, Sound};
 use crate::settings::{Encoding, Method};
 use crate::site::Site;
 use crate::web::address;
@@ -14,8 +14,6 @@ use crate::web::address;
 const GLYPHS_KEPT: usize = 120;
 /// What Vorbis at quality 3 takes of a page: for a file, and for a hundred samples.
 const OGG_BYTES: (usize, usize) = (5_000, 20);
-/// `max` codes no more than this.
-const MOST_MODELLED: usize = 3_000_000;
 
 /// How a page was made.
 pub struct Making<'a> {
@@ -37,10 +35,9 @@ pub fn find(page: &Part, making: &Making) -> Vec<Culprit> {
     let Making { site, bundle, method, asked, encoding, opt_level, is_zipped } = *making;
     let part = |name: &str| page.parts.iter().find(|part| part.name == name);
     let cost = |name: &str| part(ASSETS)?.parts.iter().find(|own| own.name == name).map(|own| own.bytes);
-    let packed = bundle.files.iter().filter_map(|file| Some((&*file.name, &file.bytes[..], cost(&file.name)?)));
-    let inlined = site.references.files.iter().filter(|(name, _)| site.assets.get(name).is_none());
-    let files: Vec<Held> =
-        packed.chain(inlined.map(|(name, file)| (&**name, &file.bytes[..], file.bytes.len() * 4 / 3))).collect();
+    let packed = bundle.files.iter().map(|file| (&file.name, &file.bytes));
+    let all = packed.chain(site.inlined().map(|(name, file)| (name, &file.bytes)));
+    let files: Vec<Held> = all.filter_map(|(name, bytes)| Some((&**name, &bytes[..], cost(name)?))).collect();
 
     let mut savings = Vec::from_iter(files.iter().filter_map(font));
     let as_ogg = |&(name, bytes, cost): &Held| {

@@ -124,7 +124,7 @@ pub fn resolve(sheet: Option<&Sheet>, game: Option<&Theme>) -> Result<Palette> {
 
 fn as_named(sheet: Option<&Sheet>) -> Palette {
     Palette {
-        origin: sheet.map_or_else(|| "none".to_owned(), |sheet| sheet.origin().to_string()),
+        origin: sheet.map(|sheet| sheet.origin().to_string()).unwrap_or_default(),
         material: sheet.and_then(|sheet| sheet.material.as_ref()).map(|(material, _)| (*material).to_owned()),
         colors: sheet.iter().flat_map(|sheet| &sheet.roles).map(|role| (role.name.clone(), role.color)).collect(),
     }
