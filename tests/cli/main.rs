@@ -21,6 +21,7 @@ mod large;
 mod layout;
 mod lossless;
 #[cfg(unix)]
+mod manual;
 mod modules;
 mod notices;
 mod outputs;
