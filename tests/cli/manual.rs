@@ -147,10 +147,11 @@ fn the_reference_has_every_flag_and_no_page_has_one_that_is_gone() {
     let reference = read("docs/cli.md");
     assert_eq!(BTreeSet::from_iter(flags_in(&reference)), real);
 
-    let of_other_programs = "--path --git --rev --root --release --body-file --detach --sky --before --open --only";
+    let of_other_programs = "--path --git --rev --root --release --body-file --detach --sky --before";
     for (path, text) in pages() {
         let is_known = |flag: &&str| real.contains(flag) || of_other_programs.split(' ').any(|own| own == *flag);
-        assert_eq!(flags_in(&text).find(|flag| !is_known(flag)), None, "{}", path.display());
+        let ours = text.lines().filter(|line| !line.starts_with("trunk build ") && !line.starts_with("bevy build "));
+        assert_eq!(ours.flat_map(flags_in).find(|flag| !is_known(flag)), None, "{}", path.display());
     }
 }
 
