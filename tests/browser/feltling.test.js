@@ -168,6 +168,20 @@ test("a double tap, Escape or a tap on the question erases nothing, and a tap on
   assert.match(await game.page.evaluate(() => localStorage["stickfight:feltling"]), /^feltling;1;71,0;/);
 });
 
+test("a button answers to its letter, and no other letter is taken for a tap on a notice", async (t) => {
+  const game = await open(t, feltling(), { init: "shares = 0; HTMLCanvasElement.prototype.toBlob = () => shares++" });
+  const sharesAfter = async (keys) => {
+    await game.page.evaluate((keys) => {
+      for (const key of keys) for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, { key, code: "Minus" }));
+    }, keys);
+    await game.frames(1);
+    return game.page.evaluate("shares");
+  };
+  const letters = Array.from({ length: 0x500 }, (_, code) => String.fromCharCode(code));
+  assert.equal(await sharesAfter(letters.filter((letter) => letter !== "c")), 0);
+  assert.equal(await sharesAfter(["c"]), 1);
+});
+
 test("mute stops the lullaby that has begun", async (t) => {
   const game = await open(t, feltling(), { viewport: { width: 320, height: 200 }, init: useOfflineAudio });
   for (const mutes of [false, true]) {

@@ -3,8 +3,10 @@
 const KEY_SLOTS = 1021;
 const HASH_FACTOR = 25;
 const BUTTONS = 16;
-/** After the keys and the gamepads, a tap on a notice has a slot by its text, and so has a key by its letter. */
+/** After the keys and the gamepads, a tap on a notice has a slot by its text. */
 const NOTICE_SLOTS = 1085;
+/** Then a key has one by its letter. Names such as "Enter" start with a capital, which no game can ask for. */
+const LETTER_SLOTS = 2106;
 const GAMEPAD_SLOTS = 64;
 const FIRST_DIRECTION = 12;
 const FIRST_SIDEWAYS = 14;
@@ -98,7 +100,7 @@ const listen = () => {
       wakeSound();
     }
     if (hostFunctions.kit_uses_keys) game.kit_key(hash(event.code), down);
-    if (hostFunctions.kit_uses_gamepads) game.kit_key(NOTICE_SLOTS + hash(event.key), down);
+    if (hostFunctions.kit_uses_gamepads) game.kit_key(LETTER_SLOTS + event.key.charCodeAt(0), down);
   };
   canvas.onpointerdown = (event) => {
     if (hostFunctions.kit_uses_pointers) forward(event, PHASE_DOWN);

@@ -13,7 +13,8 @@ pub(crate) const HASH_FACTOR: usize = 25;
 const GAMEPADS: usize = 4;
 pub(crate) const BUTTONS: usize = 16;
 pub(crate) const NOTICE_SLOTS: usize = KEY_SLOTS + GAMEPADS * BUTTONS;
-const SLOTS: usize = NOTICE_SLOTS + KEY_SLOTS;
+pub(crate) const LETTER_SLOTS: usize = NOTICE_SLOTS + KEY_SLOTS;
+const SLOTS: usize = LETTER_SLOTS + 128;
 const POINTERS: usize = 10;
 
 const HELD: u8 = 1;
@@ -68,9 +69,14 @@ impl Key {
         )
     }
 
-    /// The key that prints this small letter, wherever the player's layout has it: for a key that the game names so.
+    /// The key that prints this letter, from `a` to `z`, wherever the player's layout has it.
     pub const fn letter(letter: &str) -> Self {
-        Self::notice(letter)
+        let &[letter @ b'a'..=b'z'] = letter.as_bytes() else { panic!("give one small letter, from a to z") };
+        Self(
+            LETTER_SLOTS as u16 + letter as u16,
+            #[cfg(debug_assertions)]
+            None,
+        )
     }
 
     /// A button of a gamepad. Connected gamepads count from 0 to 3, with no gaps.

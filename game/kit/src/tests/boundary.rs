@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::canvas::{Command, Layer, STRETCH_STEPS};
 use crate::debug::Report;
-use crate::input::{BUTTONS, HASH_FACTOR, KEY_SLOTS, NOTICE_SLOTS, phase};
+use crate::input::{BUTTONS, HASH_FACTOR, KEY_SLOTS, LETTER_SLOTS, NOTICE_SLOTS, phase};
 use crate::internal::{Declared, RUNTIME};
 use crate::key_names::is_known;
 use crate::{Button, Key, Tone};
@@ -43,6 +43,7 @@ fn the_runtime_shares_the_kits_constants() {
     assert_declared("REPORT_PANIC", Report::Panic as u8);
     assert_declared("NOTE_A4", crate::note::A4.0);
     assert_declared("NOTICE_SLOTS", NOTICE_SLOTS);
+    assert_declared("LETTER_SLOTS", LETTER_SLOTS);
 }
 
 #[test]
