@@ -26,8 +26,8 @@ const PIECE_BYTES: usize = 180_000;
 /// The first pieces are shorter where someone waits for them, and grow with what has come.
 const FIRST_PIECE_BYTES: usize = 24_000;
 const DENSE: &str = "+dense";
-/// What the present model of `max` adds to the version.
-const PRESENT_MODEL: u32 = 3;
+/// Each has a version, and with `max` one for each of its two models.
+const LAYOUTS: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -43,7 +43,7 @@ impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let encoding = if self.encoding == Encoding::Dense { DENSE } else { "" };
         let layout = if self.has_store { 3 } else { 1 + u32::from(self.is_in_pieces) };
-        let model = if self.method == Method::Max && !self.has_first_model { PRESENT_MODEL } else { 0 };
+        let model = if self.method == Method::Max && !self.has_first_model { LAYOUTS } else { 0 };
         write!(f, "{}{encoding}/{}", self.method, layout + model)
     }
 }
@@ -54,13 +54,15 @@ impl Format {
         else {
             return Err(damaged("its `type` names no method and version"));
         };
-        if !(1..=6).contains(&version) {
-            return Err(Error::input(format!("the page's payload is of format {version}, and this tool reads 1 to 6"))
-                .help("install the latest stickfight-build"));
-        }
         let (name, encoding) = name.strip_suffix(DENSE).map_or((name, Encoding::Base64), |it| (it, Encoding::Dense));
-        let method = Method::from_str(name, false).map_err(|_| damaged("its `type` names an unknown method"))?;
-        let (layout, has_first_model) = ((version - 1) % 3 + 1, method == Method::Max && version <= PRESENT_MODEL);
+        let method = Method::from_str(name, false);
+        let latest = LAYOUTS + if method == Ok(Method::Max) { LAYOUTS } else { 0 };
+        if !(1..=latest).contains(&version) {
+            let message = format!("the page's payload is of format {version}, and this tool reads 1 to {latest}");
+            return Err(Error::input(message).help("install the latest stickfight-build"));
+        }
+        let method = method.map_err(|_| damaged("its `type` names an unknown method"))?;
+        let (layout, has_first_model) = ((version - 1) % LAYOUTS + 1, method == Method::Max && version <= LAYOUTS);
         let is_in_pieces = layout == 2 || (layout == 3 && is_empty);
         Ok(Self { method, encoding, is_in_pieces, has_store: layout == 3, has_first_model })
     }

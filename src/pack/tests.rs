@@ -162,7 +162,12 @@ fn a_bomb_is_refused() {
 
 #[test]
 fn an_unknown_format_says_what_to_do() {
-    let kinds = [("max/7", "latest stickfight-build"), ("brotli/1", "unknown method"), ("text/plain", "no method")];
+    let kinds = [
+        ("max/7", "latest stickfight-build"),
+        ("lzma/4", "latest stickfight-build"),
+        ("brotli/1", "unknown method"),
+        ("text/plain", "no method"),
+    ];
     for (kind, word) in kinds {
         assert!(unpacked(kind, b"").is_err_and(|error| error.to_string().contains(word)), "{kind}");
     }
