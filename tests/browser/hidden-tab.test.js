@@ -13,7 +13,8 @@ import { QUIET_FLAGS, build, findChromium, serve } from "./support.js";
 /** Starts Chromium, and gives the function that sends it a command. */
 function startChromium(t) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), "stickfight-profile-"));
-  const flags = ["--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-pipe", `--user-data-dir=${profile}`];
+  const flags = ["--headless", "--disable-gpu", "--remote-debugging-pipe", `--user-data-dir=${profile}`];
+  if (process.getuid?.() === 0) flags.push("--no-sandbox");
   const child = spawn(findChromium(), [...QUIET_FLAGS, ...flags, "about:blank"], { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
   t.after(async () => {
     if (child.kill()) await once(child, "close");
