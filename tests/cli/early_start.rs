@@ -6,13 +6,7 @@ use serde_json::json;
 
 use crate::engines::renamed_bindgen_fixture;
 use crate::large::begin_download;
-use crate::support::{Browser, Sandbox, wav};
-
-fn noise(seed: u64, length: usize) -> Vec<u8> {
-    let mut bytes = vec![0; length];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    bytes
-}
+use crate::support::{Browser, Sandbox, noise, wav};
 
 /// Builds a page with a small file and three large ones, none of which can be compressed.
 fn build(sandbox: &Sandbox, page: &str) -> String {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::reports::read_report;
-use crate::support::{Run, Sandbox, manifest, png};
+use crate::support::{Run, Sandbox, manifest, noise, png};
 
 /// Hosts the game, and fetches each path that it asks for.
 const HOST: &str = r#"<script type=module>
@@ -293,10 +293,8 @@ fn a_site_with_a_module_and_no_crate_is_taken_as_it_is() {
 #[test]
 fn a_picture_that_many_rules_use_is_stored_once() {
     let sandbox = Sandbox::new();
-    let mut noise = vec![0; 60_000];
-    fastrand::Rng::with_seed(1).fill(&mut noise);
     let rules: String = (0..20).map(|card| format!(".card{card} {{ background: url(deck.png) {card}px 0 }}")).collect();
-    sandbox.tiny_game().write("deck.png", [png([255, 0, 0]), noise].concat());
+    sandbox.tiny_game().write("deck.png", [png([255, 0, 0]), noise(1, 60_000)].concat());
     sandbox
         .write("page.html", format!("<style>{rules}</style><div class=card7 style='position: fixed; inset: 0'></div>"));
     sandbox.run(&["--wasm", "game.wasm", "--template", "page.html", "--budget", "100KB"]).exits(0);

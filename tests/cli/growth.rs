@@ -3,13 +3,7 @@
 use serde_json::json;
 
 use crate::reports::read_report;
-use crate::support::{Run, Sandbox};
-
-fn noise(seed: u64, length: usize) -> Vec<u8> {
-    let mut bytes = vec![0; length];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    bytes
-}
+use crate::support::{Run, Sandbox, noise};
 
 /// Writes a module with a function of so many calls for each crate.
 fn write_module(sandbox: &Sandbox, crates: &[(&str, usize)]) {

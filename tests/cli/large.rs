@@ -6,15 +6,14 @@ use std::sync::mpsc;
 use std::thread;
 
 use crate::packing::{BUILD, sum, write_game};
-use crate::support::{Browser, Run, Sandbox, wait_for};
+use crate::support::{Browser, Run, Sandbox, noise, wait_for};
 
 const MARKUP: &str = "[...document.querySelectorAll('html > *, body > :not(script), script[type*=piece]')].map((it) => it.localName).join()";
 
 /// A game with a file that makes its page large. Returns a condition that holds once it has started with all intact.
 fn write_large_game(sandbox: &Sandbox) -> String {
     let answer = write_game(sandbox, 1);
-    let mut song = vec![0; 2_100_000];
-    fastrand::Rng::with_seed(1).fill(&mut song);
+    let mut song = noise(1, 2_100_000);
     song[..4].copy_from_slice(b"OggS");
     sandbox.write("assets/song.ogg", &song);
     format!("window.result?.answer == {answer} && result.word == 'phoque 🦭' && result.sums.includes({})", sum(&song))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::packing::sum;
-use crate::support::{Sandbox, wav};
+use crate::support::{Sandbox, noise, wav};
 
 /// Its rows repeat, too far apart for deflate. Some of its pixels are transparent, and still have a colour.
 fn tiles(seed: u64) -> Vec<u8> {
@@ -88,9 +88,7 @@ fn a_picture_keeps_its_bytes_where_the_site_holds_its_checksum_and_the_start_nam
 #[test]
 fn a_failed_budget_leads_with_what_would_save_the_most() {
     let sandbox = Sandbox::new();
-    let (mut glyphs, mut spare) = (vec![0; 300_000], vec![0; 9_000]);
-    fastrand::Rng::with_seed(1).fill(&mut glyphs);
-    fastrand::Rng::with_seed(2).fill(&mut spare);
+    let (glyphs, spare) = (noise(1, 300_000), noise(2, 9_000));
     let font = [&b"\0\x01\0\0\0\x01\0\0\0\0\0\0maxp\0\0\0\0\0\0\0\x1c\0\0\0\x06\0\0\x50\0\x10\0"[..], &glyphs].concat();
     sandbox.write("www/my font.ttf", font).write("www/a.wav", recording()).write("old/leftover.bin", spare);
     let run = build(&sandbox, "read('my font.ttf'); read('a.wav')", &["--budget", "1KB", "--assets", "old"]);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Browser, Run, Sandbox};
+use crate::support::{Browser, Run, Sandbox, noise};
 
 /// Runs the module, and shows its answer beside a digest of the embedded files.
 const HOST: &str = r#"
@@ -100,8 +100,7 @@ fn a_long_unpacking_shows_progress_and_brings_every_file() {
     let sandbox = Sandbox::new();
     let answer = write_game(&sandbox, 1);
     let level = b"#..#.##\n".repeat(16_000);
-    let mut picture = vec![0; 2_000];
-    fastrand::Rng::with_seed(1).fill(&mut picture);
+    let mut picture = noise(1, 2_000);
     picture[..4].copy_from_slice(b"\x89PNG");
     sandbox.write("assets/level.txt", &level).write("assets/a.png", &picture);
     build(&sandbox, &["--pack", "max", "--assets", "assets"]).exits(0);

@@ -6,7 +6,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::requests::{HEAD, check};
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, noise};
 
 /// Written by the first release, for a page of 1,000 bytes. Every later release must read it.
 const VERSION_1: &str = include_str!("../fixtures/reports/version-1.json");
@@ -63,8 +63,7 @@ fn the_zip_is_reproducible_and_held_to_its_own_budget() {
 
 #[test]
 fn the_zip_takes_back_nearly_all_that_base64_added() {
-    let mut payload = vec![0; 12_000];
-    fastrand::Rng::with_seed(3).fill(&mut payload);
+    let payload = noise(3, 12_000);
     let page = format!("{HEAD}<script type=data>{}</script>", base64::prelude::BASE64_STANDARD.encode(&payload));
     let sandbox = Sandbox::new();
     run(sandbox.write("page.html", &page), "--zip").exits(0);

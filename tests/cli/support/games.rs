@@ -71,6 +71,13 @@ impl Sandbox {
     }
 }
 
+/// Bytes that no method can compress.
+pub fn noise(seed: u64, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}
+
 /// A 4 by 4 image of one colour.
 pub fn png(color: [u8; 3]) -> Vec<u8> {
     let mut bytes = Vec::new();

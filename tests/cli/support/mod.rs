@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use browser::Browser;
 pub use crates::{game_source, manifest};
-pub use games::{png, wav};
+pub use games::{noise, png, wav};
 pub use sandbox::{Run, Sandbox, checkout, kit_module};
 pub use server::Server;
 
