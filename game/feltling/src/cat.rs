@@ -59,6 +59,9 @@ const TAIL: &[Piece] =
     &[(Roll, Own, [0, 0, -11, -6, 4, 0]), (Roll, Own, [-11, -6, -13, -22, 4, 0]), (Ball, Wool, [-13, -24, 5, 5, 0, 0])];
 const PAW: &[Piece] = &[(Roll, Own, [0, 0, 20, -6, 4, 0]), (Ball, Wool, [21, -6, 5, 5, 0, 0])];
 
+const WAGGING_TAIL: Cutout = Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL);
+const RAISED_PAW: Cutout = Cutout::new(Slot::Paw, 0, 32, Ginger, PAW);
+const CARRIED_WOOL: Cutout = Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL);
 const BODIES: [Cutout; 2] =
     [Cutout::new(Slot::Sitting, -16, 38, Ginger, SITTING), Cutout::new(Slot::Leaping, -16, 40, Ginger, LEAPING)];
 const HEADS: [Cutout; 2] = [
@@ -82,40 +85,16 @@ pub fn draw(game: &Feltling, kit: &mut Kit, foot: Vec2, zoom: f32) {
     let (foot, facing) = (vec2(foot.x, foot.y - rise * zoom), if game.facing_left { -1.0 } else { 1.0 });
 
     let wag = 1.0 + 0.25 * sin(beat * 0.5);
-    pin(
-        kit,
-        &const { Cutout::new(Slot::Tail, -10, 26, Ginger, TAIL) },
-        vec2(-18.0, -8.0 - rise),
-        vec2(wag, 1.0),
-        foot,
-        facing,
-        zoom,
-    );
+    pin(kit, &WAGGING_TAIL, vec2(-18.0, -8.0 - rise), vec2(wag, 1.0), foot, facing, zoom);
     pin(kit, &BODIES[usize::from(leaping)], Vec2::ZERO, vec2(1.0, 1.0), foot, facing, zoom);
     if leaping || game.patting > 0 {
         let raised = if game.patting % 2 == 1 { 1.0 } else { -1.0 };
-        pin(
-            kit,
-            &const { Cutout::new(Slot::Paw, 0, 32, Ginger, PAW) },
-            vec2(8.0, -21.0),
-            vec2(1.0, raised),
-            foot,
-            facing,
-            zoom,
-        );
+        pin(kit, &RAISED_PAW, vec2(8.0, -21.0), vec2(1.0, raised), foot, facing, zoom);
     }
     let smiling = game.patting > 0 || game.delight > 0 || game.pose % 41 == 40;
     pin(kit, &HEADS[usize::from(smiling)], vec2(0.0, 0.75 * sin(beat * 0.375)), vec2(1.0, 1.0), foot, facing, zoom);
     if game.carrying {
         // It balances the wool on its head, where the player cannot miss it.
-        pin(
-            kit,
-            &const { Cutout::new(Slot::Wool, 0, 16, Wool, BALL_OF_WOOL) },
-            vec2(4.0, -69.0),
-            vec2(1.25, 1.25),
-            foot,
-            facing,
-            zoom,
-        );
+        pin(kit, &CARRIED_WOOL, vec2(4.0, -69.0), vec2(1.25, 1.25), foot, facing, zoom);
     }
 }

@@ -61,8 +61,8 @@ pub fn weights(page: &Part) -> Vec<Weight> {
     weights
 }
 
-/// `document` is the page, or the frame in it that holds the game, and `site` is that one's. `packed_length` is how much of that is the payload and
-/// its loader, and `game` is the user's crate.
+/// `document` is the page, or the frame in it that holds the game, and `site` is that one's. `packed_length` is how
+/// much of that is the payload and its loader, and `game` is the user's crate.
 pub fn measure(page: &str, document: &str, site: &Site, shrunk: &Shrunk, packed_length: usize, game: &str) -> Part {
     let costs = Costs::measure(document);
     let bundle = &shrunk.bundle;
